@@ -1,0 +1,24 @@
+// Bundles every program into dist/.
+import { rm } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+
+const forNode = {
+  absWorkingDir: root,
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  target: 'node20',
+  // jsonc-parser's `main` is a UMD file whose inner requires esbuild cannot follow.
+  mainFields: ['module', 'main'],
+  logLevel: 'warning',
+};
+
+const bundles = [{ ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }];
+
+await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
+await Promise.all(bundles.map((options) => build(options)));
