@@ -6,11 +6,14 @@ export type ProgramName = keyof typeof PROGRAMS;
 export function needs(...names: ProgramName[]): void {
   before(function () {
     const advice = names.filter((name) => !findProgram(name)).map(howToGet);
-    if (advice.length === 0) return;
-    if (process.env.CI) throw new Error(advice.join('\n'));
-    console.log(`Skipping "${this.test!.parent!.fullTitle()}": ${advice.join('; ')}`);
-    this.skip();
+    if (advice.length > 0) skipSuite(this, advice.join('; '));
   });
+}
+
+export function skipSuite(hook: Mocha.Context, advice: string): void {
+  if (process.env.CI) throw new Error(advice);
+  console.log(`Skipping "${hook.test!.parent!.fullTitle()}": ${advice}`);
+  hook.skip();
 }
 
 export function programPath(name: ProgramName): string {
