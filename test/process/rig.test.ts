@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { isAlive } from '../rig/process-table';
-import { createSandbox, type Sandbox } from '../rig/sandbox';
+import { CONFIG, createSandbox, type Sandbox } from '../rig/sandbox';
 
 describe('the test sandbox', () => {
   it('passes on nothing of the outer environment', async () => {
@@ -11,10 +11,12 @@ describe('the test sandbox', () => {
     assert.equal((await sandbox.run('git', ['branch', '--show-current'])).stdout, 'main\n');
   });
 
-  it('never lets set-up choose the public server', async () => {
+  it('starts nothing that would use the public server', async () => {
     const sandbox = await createSandbox({ config: false });
     assert.throws(() => sandbox.spawn('true', ['setup', '--yes']), /default server/);
     assert.throws(() => sandbox.writeConfig({ NTFY_SERVER: 'https://ntfy.invalid' }), /loopback/);
+    sandbox.write(CONFIG, 'NTFY_TOPIC="topic"\n');
+    assert.throws(() => sandbox.spawn('true'), /default server/);
   });
 
   describe('clean-up', () => {

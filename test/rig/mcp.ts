@@ -19,6 +19,7 @@ export type McpClient = Awaited<ReturnType<typeof connectMcp>>;
 export async function connectMcp(sandbox: Sandbox, options: McpOptions = {}) {
   const [command, ...args] = options.command ?? [process.execPath, TASKBELL, 'mcp'];
   const env = { ...sandbox.env, ...options.env };
+  sandbox.refuseDefaultServer();
   const transport = new StdioClientTransport({ command: command!, args, env, cwd: sandbox.project, stderr: 'pipe' });
   let stderr = '';
   transport.stderr!.on('data', (text) => (stderr += text));

@@ -82,8 +82,9 @@ export class Sandbox {
   }
 
   spawn(command: string, args: string[] = [], options: ChildOptions = {}): Child {
-    this.refuseDefaultServer(args);
-    const child = new Child(command, args, { cwd: this.project, ...options, env: { ...this.env, ...options.env } });
+    const env = { ...this.env, ...options.env };
+    this.refuseDefaultServer(args, env);
+    const child = new Child(command, args, { cwd: this.project, ...options, env });
     this.children.push(child);
     onCleanup(() => child.stop());
     return child;
@@ -122,7 +123,7 @@ export class Sandbox {
 
   /** Sets these keys in TaskBell's config and keeps the others. The server is always on loopback. */
   writeConfig(config: Config): void {
-    const settings = { NTFY_SERVER: this.configuredServer() ?? this.deadServer, ...config };
+    const settings = { NTFY_SERVER: this.setting('NTFY_SERVER') ?? this.deadServer, ...config };
     assertLoopback(settings.NTFY_SERVER);
     const lines = this.exists(CONFIG) ? this.read(CONFIG).split('\n') : [];
     const kept = lines.filter((line) => line && !(line.split('=')[0]! in settings));
@@ -181,16 +182,21 @@ export class Sandbox {
     }
   }
 
-  private configuredServer(): string | undefined {
-    return this.exists(CONFIG) ? /^NTFY_SERVER=["']?([^"'\r\n]+)/m.exec(this.read(CONFIG))?.[1] : undefined;
+  private setting(key: string): string | undefined {
+    const line = new RegExp(`^\\s*(?:export )?${key} *= *["']?([^"'\\s]+)`, 'im');
+    const isFile = fs.statSync(this.path(CONFIG), { throwIfNoEntry: false })?.isFile();
+    return isFile ? line.exec(this.read(CONFIG))?.[1] : undefined;
   }
 
-  /** Set-up is the one command that turns the phone on by itself, and it would choose the public server. */
-  private refuseDefaultServer(args: string[]): void {
-    const pairs = args.includes('setup') || args.includes('pair');
-    if (!pairs || ['off', '--dry-run', '--help'].some((word) => args.includes(word))) return;
-    const server = args.includes('--server') ? args[args.indexOf('--server') + 1] : this.configuredServer();
-    if (server === undefined) throw new Error('Pass --server or --ntfy off: tests never use the default server');
+  /** With a topic and no server TaskBell would use the public one, and set-up draws a topic by itself. */
+  refuseDefaultServer(args: string[] = [], env: ChildOptions['env'] = {}): void {
+    const pairs =
+      (args.includes('setup') || args.includes('pair')) &&
+      !['off', '--dry-run', '--help'].some((word) => args.includes(word));
+    if (!pairs && !env.NTFY_TOPIC && !this.setting('NTFY_TOPIC')) return;
+    const flag = args.includes('--server') ? args[args.indexOf('--server') + 1] : undefined;
+    const server = flag ?? env.NTFY_SERVER ?? this.setting('NTFY_SERVER');
+    if (server === undefined) throw new Error('Name a server or pass --ntfy off: tests never use the default server');
     assertLoopback(server);
   }
 }
