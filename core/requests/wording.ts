@@ -1,0 +1,54 @@
+// The words that every surface uses for a request, its origin and its outcome.
+import { headline } from '../text';
+import type { Origin } from './origin';
+import type { Outcome, Receipt, Surface } from './outcome';
+import type { Request } from './request';
+
+const PLACES: Record<Surface, string> = {
+  editor: 'in the editor',
+  terminal: 'in the terminal',
+  banner: 'from a desktop banner',
+  page: 'on the answer page',
+  phone: 'from the phone',
+  grant: 'earlier, for this session',
+};
+
+/** "Approved from the phone". */
+export function describeOutcome(outcome: Outcome): string {
+  switch (outcome.status) {
+    case 'answered':
+      return `Answered ${PLACES[outcome.surface]}`;
+    case 'dismissed':
+      return `Dismissed ${PLACES[outcome.surface]}`;
+    case 'approved':
+      return `Approved ${outcome.scope === 'session' ? 'for this session ' : ''}${PLACES[outcome.surface]}`;
+    case 'denied':
+      return `Denied ${PLACES[outcome.surface]}`;
+    case 'expired':
+      return 'Expired with no answer';
+    case 'withdrawn':
+      return `Withdrawn: ${outcome.reason}`;
+  }
+}
+
+/** What to tell someone whose answer did not count. */
+export function describeRefusal(receipt: Exclude<Receipt, { result: 'accepted' }>): string {
+  switch (receipt.result) {
+    case 'late':
+      return `${'surface' in receipt.outcome ? 'Already answered' : 'Too late'}. ${describeOutcome(receipt.outcome)}.`;
+    case 'refused':
+      return receipt.problem;
+    case 'unknown':
+      return 'That request is no longer open.';
+  }
+}
+
+/** "Claude Code · shop (main)". */
+export function describeOrigin({ agentName, project, branch }: Origin): string {
+  return headline(`${agentName} · ${project}${branch ? ` (${branch})` : ''}`, 120);
+}
+
+/** One line for lists. It may be cut, so it never stands beside an Approve button. */
+export function summarize({ body }: Request, length: number): string {
+  return headline(body.kind === 'approval' ? body.command : (body.questions[0]?.question ?? ''), length);
+}
