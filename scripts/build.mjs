@@ -18,7 +18,10 @@ const forNode = {
   logLevel: 'warning',
 };
 
-const bundles = [{ ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }];
+const bundles = [
+  { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  { ...forNode, entryPoints: { hub: 'hub-process/main.ts' } },
+];
 
 await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
 await Promise.all(bundles.map((options) => build(options)));

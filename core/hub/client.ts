@@ -1,0 +1,169 @@
+import type { Cancel } from '../clock';
+import { messageOf, UserError } from '../errors';
+import type { Paths } from '../paths';
+import { bodyProblem } from '../requests/limits';
+import type { Outcome } from '../requests/outcome';
+import type { RequestDraft } from '../requests/request';
+import { isNewer, VERSION } from '../version';
+import { readClaim } from './claims';
+import { Connection, Disconnected } from './connection';
+import type { CallName, Params, Result, WindowNotice } from './protocol';
+import type { Snapshot } from './snapshot';
+import { unpackSnapshot } from './snapshot-updates';
+
+/** Stands for election, here or in a new process, and resolves when that is settled either way. */
+export type StartHub = () => Promise<void>;
+
+export interface Asking {
+  /** Resolves once the request is saved and shown. A failure shows in `outcome`. */
+  opened: Promise<Result<'open'>>;
+  /** Rejects only when the hub refuses the request or no hub can be had. */
+  outcome: Promise<Outcome>;
+  withdraw(reason: string): void;
+}
+
+export interface Watcher {
+  onSnapshot(snapshot: Snapshot): void;
+  onNotice?(notice: WindowNotice): void;
+  /** On each new hub, which knows nothing of this client yet. */
+  onConnected?(): void;
+  /** No hub can be had for now. The watch goes on trying. */
+  onTrouble?(problem: string): void;
+}
+
+const ELECTION_ROUNDS = 5;
+/** A call that outlives this many hubs in quick succession is probably what ends them. */
+const QUICK_LOSSES = 8;
+const QUICK_MS = 1000;
+const LONGEST_WATCH_PAUSE_MS = 30_000;
+
+/** Reaches whichever hub there is, starts one when there is none, and carries on with the next when it goes. */
+export class HubClient {
+  private current: Connection | undefined;
+  private finding: Promise<Connection> | undefined;
+  private disposed = false;
+
+  constructor(
+    private readonly paths: Paths,
+    private readonly startHub: StartHub,
+  ) {}
+
+  call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Result<Name>> {
+    return this.onAnyHub((hub) => hub.call(name, params));
+  }
+
+  ask(draft: RequestDraft): Asking {
+    const { id } = draft;
+    let withdrawal: string | undefined;
+    let attached: Connection | undefined;
+    let onOpened: (result: Result<'open'>) => void;
+    const opened = new Promise<Result<'open'>>((resolve) => {
+      onOpened = resolve;
+    });
+    const sendWithdrawal = (): void => {
+      if (withdrawal !== undefined) attached?.call('withdraw', { id, reason: withdrawal }).catch(ignoreLostHub);
+    };
+    const problem = bodyProblem(draft.body);
+    const outcome = problem
+      ? Promise.reject(new UserError(problem))
+      : this.onAnyHub(async (hub) => {
+          onOpened(await hub.call('open', draft));
+          attached = hub;
+          sendWithdrawal();
+          const result = await hub.call('outcome', { id });
+          hub.call('collect', { id }).catch(ignoreLostHub);
+          return result;
+        });
+    const withdraw = (reason: string): void => {
+      withdrawal = reason;
+      sendWithdrawal();
+    };
+    return { opened, outcome, withdraw };
+  }
+
+  /** One watch for each client. It lasts until the client is disposed. */
+  watch(watcher: Watcher): Cancel {
+    let pauseMs = 500;
+    let timer: NodeJS.Timeout | undefined;
+    let cancelled = false;
+    const follow = async (hub: Connection): Promise<void> => {
+      let snapshot: Snapshot | undefined;
+      hub.noticed.add((notice) => {
+        if (cancelled) return;
+        if (notice.type !== 'snapshot') return watcher.onNotice?.(notice);
+        snapshot = unpackSnapshot(snapshot, notice.update);
+        watcher.onSnapshot(snapshot);
+      });
+      await hub.call('watch', {});
+      pauseMs = 500;
+      watcher.onConnected?.();
+      await hub.closed;
+      if (!cancelled) throw new Disconnected();
+    };
+    const begin = (): void => {
+      this.onAnyHub(follow).catch((error: unknown) => {
+        if (cancelled || this.disposed) return;
+        watcher.onTrouble?.(messageOf(error));
+        pauseMs = Math.min(pauseMs * 2, LONGEST_WATCH_PAUSE_MS);
+        timer = setTimeout(begin, pauseMs).unref();
+      });
+    };
+    begin();
+    return () => {
+      cancelled = true;
+      clearTimeout(timer);
+    };
+  }
+
+  /** The hub withdraws this client's open requests. */
+  dispose(): void {
+    this.disposed = true;
+    this.current?.close();
+  }
+
+  /** A reload, a crash and an upgrade all look the same from here: the work is done again on the next hub. */
+  private async onAnyHub<T>(work: (hub: Connection) => Promise<T>): Promise<T> {
+    for (let losses = 0; losses < QUICK_LOSSES; losses++) {
+      const hub = await this.connect();
+      const began = Date.now();
+      try {
+        return await work(hub);
+      } catch (error) {
+        if (!(error instanceof Disconnected)) throw error;
+        if (Date.now() - began > QUICK_MS) losses = 0;
+      }
+    }
+    throw new Error(`The hub keeps stopping. See ${this.paths.hubLog}.`);
+  }
+
+  private connect(): Promise<Connection> {
+    if (this.current?.isOpen) return Promise.resolve(this.current);
+    this.finding ??= this.find().finally(() => {
+      this.finding = undefined;
+    });
+    return this.finding;
+  }
+
+  private async find(): Promise<Connection> {
+    for (let round = 0; round <= ELECTION_ROUNDS && !this.disposed; round++) {
+      if (round > 0) await this.startHub();
+      const claim = readClaim(this.paths);
+      // An older hub gets one challenge. If it is still there after that, it serves.
+      if (!claim || (round === 0 && isNewer(VERSION, claim.version))) continue;
+      this.current = await Connection.dial(claim);
+      if (this.disposed) this.current?.close();
+      else if (this.current) return this.current;
+    }
+    throw new Error(this.disposed ? 'TaskBell has stopped.' : `The hub did not start. See ${this.paths.hubLog}.`);
+  }
+}
+
+/** The hub, if one is running. For commands that only look, and should start nothing. */
+export async function dialRunningHub(paths: Paths): Promise<Connection | undefined> {
+  const claim = readClaim(paths);
+  return claim && Connection.dial(claim);
+}
+
+function ignoreLostHub(): void {
+  // The next hub is told again, or has no need to know.
+}

@@ -1,0 +1,92 @@
+import { connect, type Socket } from 'node:net';
+import { codeOf, UserError } from '../errors';
+import { parseJson } from '../json';
+import { readLines } from '../lines';
+import { Listeners } from '../listeners';
+import type { Claim } from './claims';
+import { CALLS, type CallName, FromHub, Notice, type Params, type Result } from './protocol';
+
+/** The hub went away before it replied. The call can be made again on the next one. */
+export class Disconnected extends Error {}
+
+/** The hub's process is there but does not reply. It may wake, so no other may take its place. */
+export class Unresponsive extends Error {}
+
+const HELLO_TIMEOUT_MS = 10_000;
+
+interface PendingCall {
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+}
+
+/** A client's line to one hub. */
+export class Connection {
+  readonly noticed = new Listeners<[Notice]>();
+  readonly closed: Promise<void>;
+  private readonly pending = new Map<number, PendingCall>();
+  private lastCall = 0;
+  private failure: Error | undefined;
+
+  private constructor(private readonly socket: Socket) {
+    readLines(socket, Number.POSITIVE_INFINITY, (line) => this.receive(line));
+    socket.on('error', (error) => {
+      this.failure = error;
+    });
+    this.closed = new Promise((resolve) => {
+      socket.on('close', () => {
+        for (const call of this.pending.values()) call.reject(new Disconnected('The hub went away.'));
+        this.pending.clear();
+        resolve();
+      });
+    });
+  }
+
+  /** Undefined means that the claim's holder is dead: a hub listens before it claims, and until it has stopped. */
+  static async dial(claim: Claim): Promise<Connection | undefined> {
+    const connection = new Connection(connect(claim.address));
+    const silence = new Unresponsive(`The hub (process ${claim.pid}) does not reply. End that process and try again.`);
+    const timer = setTimeout(() => connection.socket.destroy(silence), HELLO_TIMEOUT_MS);
+    try {
+      const { key } = await connection.call('hello', { key: claim.clientKey });
+      if (key === claim.hubKey) return connection;
+    } catch {
+      // EAGAIN is a full backlog, which only a live listener has.
+      if (connection.failure === silence || codeOf(connection.failure) === 'EAGAIN') throw silence;
+    } finally {
+      clearTimeout(timer);
+    }
+    connection.socket.destroy();
+    return undefined;
+  }
+
+  get isOpen(): boolean {
+    return this.socket.writable;
+  }
+
+  async call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Result<Name>> {
+    if (!this.isOpen) throw new Disconnected('The hub went away.');
+    const call = ++this.lastCall;
+    const reply = new Promise((resolve, reject) => this.pending.set(call, { resolve, reject }));
+    this.socket.write(`${JSON.stringify({ call, name, params })}\n`);
+    return CALLS[name].result.parse(await reply);
+  }
+
+  /** What was written still reaches the hub. */
+  close(): void {
+    this.socket.destroySoon();
+  }
+
+  private receive(line: string): void {
+    const message = parseJson(line, FromHub);
+    if (message?.call === undefined) {
+      // A newer hub may send notices that this version does not know.
+      const notice = Notice.safeParse(message?.notice).data;
+      if (notice) this.noticed.emit(notice);
+      return;
+    }
+    const call = this.pending.get(message.call);
+    this.pending.delete(message.call);
+    if (message.error === undefined) call?.resolve(message.result);
+    else call?.reject(new UserError(message.error));
+  }
+}

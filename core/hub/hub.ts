@@ -1,0 +1,107 @@
+import { watch } from 'node:fs';
+import { type Cancel, systemClock } from '../clock';
+import { messageOf } from '../errors';
+import { appendLog } from '../logs/log-file';
+import type { Machine } from '../machine';
+import { pathsOf } from '../paths';
+import { VERSION } from '../version';
+import { type Claim, claimsFolder } from './claims';
+import { type Seat, standForElection } from './election';
+import { handlersOf } from './handlers';
+import { buildParts, type HubParts, type Own } from './parts';
+import { Peer } from './peer';
+import { diskStore, type Log } from './store';
+
+const IDLE_EXIT_MS = 10 * 60 * 1000;
+
+/** Runs the hub in this process, unless another process is the hub. */
+export async function hostHub(machine: Machine, host: Claim['host']): Promise<Hub | undefined> {
+  const seat = await standForElection(machine, host);
+  return seat && new Hub(machine, seat);
+}
+
+/** The life of one hub. Stopping closes no request: the next hub resumes them all. */
+export class Hub {
+  readonly stopped: Promise<void>;
+  private readonly owned: { dispose(): void }[] = [];
+  private readonly peers = new Set<Peer>();
+  private readonly log: Log;
+  private running = true;
+  private announceStop = (): void => undefined;
+  private cancelIdleExit: Cancel | undefined;
+  private parts: HubParts | undefined;
+
+  constructor(
+    machine: Machine,
+    private readonly seat: Seat,
+  ) {
+    const paths = pathsOf(machine);
+    this.stopped = new Promise((resolve) => {
+      this.announceStop = resolve;
+    });
+    // A hub whose folder was removed must not bring it back by logging.
+    const isHeld = (): boolean => this.running && seat.isHeld();
+    this.log = (message, fields) => isHeld() && appendLog(paths.hubLog, { message, ...fields });
+    const own: Own = (part) => {
+      this.owned.push(part);
+      return part;
+    };
+    try {
+      this.parts = buildParts(machine, diskStore(paths.hub, isHeld, this.log), this.log, own, () =>
+        this.postponeIdleExit(),
+      );
+      this.serve(this.parts);
+    } catch (error) {
+      this.stop(`it could not start: ${messageOf(error)}`);
+      throw error;
+    }
+    this.watchSeat(claimsFolder(paths));
+    this.postponeIdleExit();
+    this.log('started', { pid: process.pid, version: VERSION, host: seat.claim.host });
+  }
+
+  stop(why: string): void {
+    if (!this.running) return;
+    this.log(`stopped: ${why}`);
+    this.running = false;
+    this.cancelIdleExit?.();
+    for (const part of this.owned.toReversed()) part.dispose();
+    this.seat.release();
+    for (const peer of this.peers) peer.socket.destroy();
+    this.announceStop();
+  }
+
+  private serve(parts: HubParts): void {
+    const handlers = handlersOf(parts, () => this.stop('it was asked to'));
+    this.seat.accept((socket) => {
+      const peer = new Peer(socket, this.seat.claim, handlers, this.log);
+      this.peers.add(peer);
+      socket.on('close', () => {
+        this.peers.delete(peer);
+        if (!this.running) return;
+        for (const part of [parts.askers, parts.watchers, parts.windows]) part.leave(peer);
+        this.postponeIdleExit();
+      });
+    });
+  }
+
+  /** The seat is lost when the state folder is removed, or when a cleaner took the socket and another hub came. */
+  private watchSeat(folder: string): void {
+    try {
+      const watcher = watch(folder, () => this.seat.isHeld() || this.stop('it lost its claim'));
+      watcher.on('error', () => watcher.close());
+      this.owned.push({ dispose: () => watcher.close() });
+    } catch (error) {
+      this.log('cannot watch the claims', { cause: messageOf(error) });
+    }
+  }
+
+  private postponeIdleExit(): void {
+    if (!this.running || this.seat.claim.host !== 'detached') return;
+    this.cancelIdleExit?.();
+    this.cancelIdleExit = systemClock.at(systemClock.now() + IDLE_EXIT_MS, () => {
+      if (!this.parts?.isBusy()) this.stop('it was idle');
+      else this.postponeIdleExit();
+    });
+  }
+}

@@ -1,0 +1,84 @@
+import { randomBytes } from 'node:crypto';
+import { Dispatcher } from '../attention/dispatcher';
+import { systemClock } from '../clock';
+import type { Machine } from '../machine';
+import { pathsOf, shortHost } from '../paths';
+import type { ClosedRequest } from '../requests/outcome';
+import type { Session } from '../sessions/session';
+import { sessionKey } from '../sessions/transitions';
+import { LiveSettings } from '../settings/live-settings';
+import { Askers } from './askers';
+import type { HubContext } from './context';
+import { EditorWindows } from './editor-windows';
+import { Grants } from './grants';
+import { type ClosedEntry, RequestBook } from './request-book';
+import { SessionList } from './session-list';
+import type { Snapshot } from './snapshot';
+import type { Log, OpenShelf } from './store';
+import { Watchers } from './watchers';
+
+export interface HubParts extends HubContext {
+  askers: Askers;
+  grants: Grants;
+  watchers: Watchers;
+  dispatcher: Dispatcher;
+  /** Whether there is a request, a held ping or a live session. */
+  isBusy(): boolean;
+}
+
+/** Registers a part to be disposed when the hub stops, last first. */
+export type Own = <T extends { dispose(): void }>(part: T) => T;
+
+const RECENT_SHOWN = 20;
+
+/** Builds the hub from its saved state and wires its parts together. */
+export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own: Own, onChange: () => void): HubParts {
+  const clock = systemClock;
+  const paths = pathsOf(machine);
+  const watchers = own(new Watchers(() => snapshotOf(parts)));
+  const changed = (): void => {
+    watchers.refresh();
+    onChange();
+  };
+  const settings = own(new LiveSettings(paths));
+  const requests = own(new RequestBook(openShelf, clock, () => randomBytes(16).toString('base64url')));
+  const sessions = own(new SessionList(openShelf, clock, shortHost(machine.host)));
+  const askers = own(new Askers(requests, clock));
+  const grants = new Grants(openShelf, requests, sessions);
+  const windows = new EditorWindows((peer, notice) => {
+    watchers.flush();
+    peer.notify(notice);
+  });
+  for (const event of [requests.opened, requests.closed, sessions.changed, grants.changed]) event.add(changed);
+
+  const context: HubContext = { machine, paths, clock, log, openShelf, settings, requests, sessions, windows, changed };
+  const dispatcher = new Dispatcher(context);
+  const isBusy = (): boolean => requests.listOpen().length > 0 || sessions.list().length > 0;
+  const parts: HubParts = { ...context, askers, grants, watchers, dispatcher, isBusy };
+  return parts;
+}
+
+function snapshotOf({ requests, sessions, grants }: HubParts): Snapshot {
+  const open = requests.listOpen().map(({ request }) => request);
+  const waitingSince = new Map(open.toReversed().map(({ origin, createdAt }) => [sessionKey(origin), createdAt]));
+  const shown = (session: Session): Session => {
+    const since = waitingSince.get(session.key);
+    return since === undefined ? session : { ...session, state: 'waiting', since };
+  };
+  return {
+    open,
+    recent: requests.listClosed().slice(0, RECENT_SHOWN).map(withoutTicket),
+    sessions: sessions.list().map(shown),
+    grants: grants.list(),
+    phone: { state: 'off', detail: 'No phone is paired.', pushes: {} },
+  };
+}
+
+/** One object for each entry, because watchers are sent only what they have not seen. */
+const publicParts = new WeakMap<ClosedEntry, ClosedRequest>();
+
+function withoutTicket(entry: ClosedEntry): ClosedRequest {
+  const part = publicParts.get(entry) ?? { request: entry.request, outcome: entry.outcome, closedAt: entry.closedAt };
+  publicParts.set(entry, part);
+  return part;
+}

@@ -1,0 +1,91 @@
+// Every message between the hub and its clients: one JSON object a line. Two versions can meet on one socket,
+// so add calls and optional fields, and never change the meaning of one that exists.
+import * as z from 'zod/mini';
+import { Overrides, Source } from '../requests/origin';
+import { Answer, Outcome, Receipt, Surface } from '../requests/outcome';
+import { Delivery, Ping, PingDraft } from '../requests/ping';
+import { Id, RequestDraft } from '../requests/request';
+import { Session, SessionEvent } from '../sessions/session';
+import { SnapshotUpdate } from './snapshot';
+
+/** What an editor window tells the hub about itself, whenever it changes. */
+export const WindowState = z.object({
+  focused: z.boolean(),
+  /** The user has touched it lately. */
+  active: z.boolean(),
+  /** Over SSH, WSL or a container, where a desktop banner would appear on the wrong machine. */
+  remote: z.boolean(),
+  folders: z.array(z.string()),
+  terminalPids: z.array(z.int()),
+  activeTerminalPid: z.optional(z.int()),
+});
+export type WindowState = z.infer<typeof WindowState>;
+
+const Nothing = z.object({});
+
+const DECLARED = {
+  /** First on every connection. Each side shows a key from the hub's claim, which only this user can read. */
+  hello: { params: z.object({ key: z.string() }), result: z.object({ key: z.string() }) },
+  /** From a newer hub, which holds the next claim already, or before TaskBell's files are removed. */
+  retire: { params: Nothing, result: Nothing },
+
+  /** Saves and shows a request, or attaches to it again. It is withdrawn when this connection ends. */
+  open: { params: RequestDraft, result: Nothing },
+  /** Returns once the request has closed. */
+  outcome: { params: z.object({ id: Id }), result: Outcome },
+  /** The asker has the outcome, so the hub may forget it. */
+  collect: { params: z.object({ id: Id }), result: Nothing },
+  withdraw: { params: z.object({ id: Id, reason: z.string() }), result: Nothing },
+  answer: { params: z.object({ id: Id, answer: Answer, surface: Surface }), result: Receipt },
+  revoke: { params: z.object({ id: Id }), result: z.object({ revoked: z.boolean() }) },
+
+  /** The result says what the hub did about it, for the hook's log. */
+  report: {
+    params: z.object({ source: Source, event: SessionEvent, overrides: Overrides }),
+    result: z.object({ did: z.string() }),
+  },
+  ping: { params: PingDraft, result: z.object({ deliveries: z.array(Delivery) }) },
+
+  /** Starts `snapshot` notices. The first comes before the result. */
+  watch: { params: Nothing, result: Nothing },
+  window: { params: WindowState, result: Nothing },
+  /** Asks the window that holds a session to show it. */
+  reveal: { params: z.object({ sessionKey: z.string() }), result: z.object({ found: z.boolean() }) },
+};
+
+export type CallName = keyof typeof DECLARED;
+export type Params<Name extends CallName> = z.infer<(typeof DECLARED)[Name]['params']>;
+export type Result<Name extends CallName> = z.infer<(typeof DECLARED)[Name]['result']>;
+
+export const CALLS: {
+  [Name in CallName]: { params: z.ZodMiniType<Params<Name>>; result: z.ZodMiniType<Result<Name>> };
+} = DECLARED;
+
+export function isCallName(name: string): name is CallName {
+  return Object.hasOwn(CALLS, name);
+}
+
+/** What the hub asks of one editor window. */
+export const WindowNotice = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('toast-request'), id: Id }),
+  /** `title` and `body` are the ping in the user's wording. */
+  z.object({ type: z.literal('toast-ping'), ping: Ping, title: z.string(), body: z.string() }),
+  z.object({ type: z.literal('reveal-session'), session: Session, terminalPid: z.optional(z.int()) }),
+  z.object({ type: z.literal('reveal-inbox') }),
+]);
+export type WindowNotice = z.infer<typeof WindowNotice>;
+
+export const Notice = z.union([z.object({ type: z.literal('snapshot'), update: SnapshotUpdate }), WindowNotice]);
+export type Notice = z.infer<typeof Notice>;
+
+export const ToHub = z.object({ call: z.int(), name: z.string(), params: z.unknown() });
+
+export const FromHub = z.object({
+  call: z.optional(z.int()),
+  result: z.optional(z.unknown()),
+  error: z.optional(z.string()),
+  notice: z.optional(z.unknown()),
+});
+
+/** The longest command, with every character escaped, and room to spare. */
+export const LONGEST_CALL = 8 * 1024 * 1024;

@@ -1,0 +1,118 @@
+import { createHash } from 'node:crypto';
+import type { Cancel, Clock } from '../clock';
+import { codeOf } from '../errors';
+import { Listeners } from '../listeners';
+import type { Origin, Source } from '../requests/origin';
+import { describeCheckout } from '../sessions/checkout';
+import { Session, type SessionEvent } from '../sessions/session';
+import { advance, sessionKey } from '../sessions/transitions';
+import type { OpenShelf, Shelf } from './store';
+
+const CHECK_EVERY_MS = 10_000;
+/** With no process to look for, this much silence means that a session is over. */
+const SILENT_FOR_MS = 4 * 3600 * 1000;
+
+/** The agent conversations on this machine. */
+export class SessionList {
+  readonly changed = new Listeners();
+  /** `died` is an agent whose process went without a word. */
+  readonly left = new Listeners<[Session, 'ended' | 'died' | 'silent']>();
+  private readonly byKey = new Map<string, Session>();
+  private readonly shelf: Shelf<Session>;
+  private cancelCheck: Cancel | undefined;
+
+  constructor(
+    openShelf: OpenShelf,
+    private readonly clock: Clock,
+    private readonly host: string,
+    private readonly isRunning: (pid: number) => boolean = processExists,
+  ) {
+    this.shelf = openShelf('sessions', Session);
+    for (const session of this.shelf.load().values()) this.byKey.set(session.key, session);
+    this.scheduleCheck(0);
+  }
+
+  get(key: string): Session | undefined {
+    return this.byKey.get(key);
+  }
+
+  list(): Session[] {
+    return [...this.byKey.values()];
+  }
+
+  /** Adds what the hub knows to what a caller says. An MCP server learns its session's title and process here. */
+  originOf(source: Source): Origin {
+    const known = this.byKey.get(sessionKey(source))?.origin;
+    return {
+      ...source,
+      ...describeCheckout(source.cwd),
+      host: this.host,
+      sessionTitle: source.sessionTitle || known?.sessionTitle,
+      pid: source.pid ?? known?.pid,
+      terminal: source.terminal ?? known?.terminal,
+    };
+  }
+
+  /** Returns the session as it is after the event. */
+  record(origin: Origin, event: SessionEvent): Session | undefined {
+    const before = this.byKey.get(sessionKey(origin));
+    const after = advance(before, origin, event, this.clock.now());
+    if (after) this.put(after);
+    else if (before) this.remove(before, 'ended');
+    return after;
+  }
+
+  /** An agent that asks is in the middle of a turn, even if no hook has said so. */
+  noteAsking(origin: Origin): void {
+    if (!origin.sessionId && !origin.pid) return;
+    const before = this.byKey.get(sessionKey(origin));
+    const now = this.clock.now();
+    const since = before?.state === 'working' ? before.since : now;
+    this.put({ ...before, key: sessionKey(origin), origin, state: 'working', since, heardAt: now, message: undefined });
+  }
+
+  dispose(): void {
+    this.cancelCheck?.();
+  }
+
+  private put(session: Session): void {
+    this.byKey.set(session.key, session);
+    this.shelf.trySave(fileName(session), session);
+    this.scheduleCheck(CHECK_EVERY_MS);
+    this.changed.emit();
+  }
+
+  private remove(session: Session, how: 'ended' | 'died' | 'silent'): void {
+    this.byKey.delete(session.key);
+    this.shelf.remove(fileName(session));
+    this.left.emit(session, how);
+    this.changed.emit();
+  }
+
+  /** No system tells a process that a stranger has ended, so the list is checked while it has entries. */
+  private scheduleCheck(afterMs: number): void {
+    if (this.cancelCheck || this.byKey.size === 0) return;
+    this.cancelCheck = this.clock.at(this.clock.now() + afterMs, () => {
+      this.cancelCheck = undefined;
+      for (const session of this.byKey.values()) {
+        const { pid } = session.origin;
+        if (pid !== undefined && !this.isRunning(pid)) this.remove(session, 'died');
+        else if (pid === undefined && this.clock.now() - session.heardAt > SILENT_FOR_MS)
+          this.remove(session, 'silent');
+      }
+      this.scheduleCheck(CHECK_EVERY_MS);
+    });
+  }
+}
+
+function fileName({ key }: Session): string {
+  return createHash('sha256').update(key).digest('hex').slice(0, 24);
+}
+
+function processExists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
