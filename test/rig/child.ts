@@ -16,9 +16,8 @@ export interface Result {
 }
 
 const running = new Set<Child>();
-// Children lead their own process groups, so Ctrl-C reaches them only through here.
+// Children lead their own process groups, so they would outlive a crash of the tests.
 process.on('exit', () => running.forEach((child) => child.signalGroup('SIGKILL')));
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
 
 /** A process in its own group, with its output collected. Its owner calls `stop`. */
 export class Child {

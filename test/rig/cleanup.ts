@@ -2,6 +2,17 @@ type Cleanup = () => unknown;
 
 const scopes: Cleanup[][] = [[]];
 
+let interrupted = false;
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.on(signal, () => {
+    // After Ctrl-C mocha signals its workers again.
+    if (interrupted) return;
+    interrupted = true;
+    scopes.splice(0, scopes.length, scopes.flat());
+    void closeScope().finally(() => process.exit(130));
+  });
+}
+
 /** Runs `cleanup` when the current test ends or, if called from `before`, when its suite does. Latest first. */
 export function onCleanup(cleanup: Cleanup): void {
   scopes.at(-1)!.push(cleanup);
