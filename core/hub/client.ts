@@ -19,7 +19,7 @@ export interface Asking {
   opened: Promise<Result<'open'>>;
   /** Rejects only when the hub refuses the request or no hub can be had. */
   outcome: Promise<Outcome>;
-  withdraw(reason: string): void;
+  withdraw: (reason: string) => void;
 }
 
 export interface Watcher {
@@ -113,6 +113,13 @@ export class HubClient {
       cancelled = true;
       clearTimeout(timer);
     };
+  }
+
+  /** The state right now. It uses up this client's watch. */
+  snapshot(): Promise<Snapshot> {
+    return new Promise((resolve, reject) => {
+      this.watch({ onSnapshot: resolve, onTrouble: (problem) => reject(new Error(problem)) });
+    });
   }
 
   /** The hub withdraws this client's open requests. */

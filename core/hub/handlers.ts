@@ -15,10 +15,10 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
       return {};
     },
     open(draft, peer) {
-      const origin = sessions.originOf(draft.source);
-      requests.open(draft, origin, grants.covers(origin, draft.body) ? GRANTED : undefined);
+      const origin = sessions.originOf(draft.body.kind === 'question' ? sessions.adopt(draft.source) : draft.source);
+      const { request } = requests.open(draft, origin, grants.covers(origin, draft.body) ? GRANTED : undefined);
       askers.attach(draft.id, peer);
-      sessions.noteAsking(origin);
+      sessions.noteAsking(request);
       return {};
     },
     outcome: ({ id }, peer) => askers.outcomeOf(id, peer),
@@ -38,7 +38,7 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
     async ping({ source, overrides, immediate = false, ...content }) {
       const problem = sizeProblem('The message', `${content.title ?? ''}${content.message}`, LIMITS.message);
       if (problem) throw new UserError(problem);
-      const ping = { ...content, origin: sessions.originOf(source), createdAt: hub.clock.now() };
+      const ping = { ...content, origin: sessions.originOf(sessions.adopt(source)), createdAt: hub.clock.now() };
       return { deliveries: await dispatcher.ping(ping, overrides, immediate) };
     },
     watch(_params, peer) {

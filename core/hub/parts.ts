@@ -4,8 +4,7 @@ import { systemClock } from '../clock';
 import type { Machine } from '../machine';
 import { pathsOf, shortHost } from '../paths';
 import type { ClosedRequest } from '../requests/outcome';
-import type { Session } from '../sessions/session';
-import { sessionKey } from '../sessions/transitions';
+import { withWaiting } from '../sessions/transitions';
 import { LiveSettings } from '../settings/live-settings';
 import { Askers } from './askers';
 import type { HubContext } from './context';
@@ -60,15 +59,10 @@ export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own
 
 function snapshotOf({ requests, sessions, grants }: HubParts): Snapshot {
   const open = requests.listOpen().map(({ request }) => request);
-  const waitingSince = new Map(open.toReversed().map(({ origin, createdAt }) => [sessionKey(origin), createdAt]));
-  const shown = (session: Session): Session => {
-    const since = waitingSince.get(session.key);
-    return since === undefined ? session : { ...session, state: 'waiting', since };
-  };
   return {
     open,
     recent: requests.listClosed().slice(0, RECENT_SHOWN).map(withoutTicket),
-    sessions: sessions.list().map(shown),
+    sessions: withWaiting(sessions.list(), open),
     grants: grants.list(),
     phone: { state: 'off', detail: 'No phone is paired.', pushes: {} },
   };

@@ -3,6 +3,7 @@ import type { Cancel, Clock } from '../clock';
 import { codeOf } from '../errors';
 import { Listeners } from '../listeners';
 import type { Origin, Source } from '../requests/origin';
+import type { Request } from '../requests/request';
 import { describeCheckout } from '../sessions/checkout';
 import { Session, type SessionEvent } from '../sessions/session';
 import { advance, sessionKey } from '../sessions/transitions';
@@ -40,7 +41,7 @@ export class SessionList {
     return [...this.byKey.values()];
   }
 
-  /** Adds what the hub knows to what a caller says. An MCP server learns its session's title and process here. */
+  /** Adds what the hub knows to what a caller says. */
   originOf(source: Source): Origin {
     const known = this.byKey.get(sessionKey(source))?.origin;
     return {
@@ -62,13 +63,35 @@ export class SessionList {
     return after;
   }
 
+  /** An MCP server is often not told its session, or keeps the id of one that has ended. This finds it again. */
+  adopt(source: Source): Source {
+    if (this.byKey.has(sessionKey(source))) return source;
+    const sameAgent = this.list()
+      .map(({ origin }) => origin)
+      .filter(({ agent }) => agent === source.agent);
+    const parents = sameAgent.filter(({ pid }) => pid !== undefined && source.terminal?.pids.includes(pid));
+    const [match, rival] =
+      parents.length > 0 || source.sessionId ? parents : sameAgent.filter(({ cwd }) => cwd === source.cwd);
+    return match && !rival ? { ...source, sessionId: match.sessionId } : source;
+  }
+
   /** An agent that asks is in the middle of a turn, even if no hook has said so. */
-  noteAsking(origin: Origin): void {
-    if (!origin.sessionId && !origin.pid) return;
-    const before = this.byKey.get(sessionKey(origin));
+  noteAsking({ origin, body }: Request): void {
+    const key = sessionKey(origin);
+    const before = this.byKey.get(key);
+    // Only hooks say when a session ends, and an approval comes from a hook.
+    if (!before && !(body.kind === 'approval' && origin.sessionId)) return;
     const now = this.clock.now();
     const since = before?.state === 'working' ? before.since : now;
-    this.put({ ...before, key: sessionKey(origin), origin, state: 'working', since, heardAt: now, message: undefined });
+    this.put({
+      ...before,
+      key,
+      origin: before?.origin ?? origin,
+      state: 'working',
+      since,
+      heardAt: now,
+      message: undefined,
+    });
   }
 
   dispose(): void {

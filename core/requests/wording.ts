@@ -48,6 +48,11 @@ export function describeOrigin({ agentName, project, branch }: Origin): string {
   return headline(`${agentName} · ${project}${branch ? ` (${branch})` : ''}`, 120);
 }
 
+/** The origin, with the title that tells sessions in one project apart. */
+export function describeSession(origin: Origin): string {
+  return `${describeOrigin(origin)}${origin.sessionTitle ? ` · ${headline(origin.sessionTitle, 50)}` : ''}`;
+}
+
 /** One line for lists. It may be cut, so it never stands beside an Approve button. */
 export function summarize({ body }: Request, length: number): string {
   return headline(body.kind === 'approval' ? body.command : (body.questions[0]?.question ?? ''), length);

@@ -1,4 +1,5 @@
 import type { Origin, Source } from '../requests/origin';
+import type { Request } from '../requests/request';
 import { shorten } from '../text';
 import type { Session, SessionEvent } from './session';
 
@@ -45,4 +46,14 @@ export function advance(
     case 'ended':
       return undefined;
   }
+}
+
+/** The sessions as they are shown: one with an open request is waiting, also if its agent has no hooks. */
+export function withWaiting(sessions: Session[], oldestFirst: Request[]): Session[] {
+  const shown = new Map(sessions.map((session) => [session.key, session]));
+  for (const { origin, createdAt } of oldestFirst.toReversed()) {
+    const key = sessionKey(origin);
+    shown.set(key, { key, origin, heardAt: createdAt, ...shown.get(key), state: 'waiting', since: createdAt });
+  }
+  return [...shown.values()];
 }
