@@ -20,7 +20,7 @@ const forNode = {
 
 const bundles = [
   { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
-  { ...forNode, entryPoints: { hub: 'hub-process/main.ts' } },
+  { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' } },
 ];
 
 await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
