@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { onExit } from './cleanup';
 import { matches, type Pattern, until } from './until';
 
 export interface ChildOptions {
@@ -15,10 +16,6 @@ export interface Result {
   signal: NodeJS.Signals | null;
 }
 
-const running = new Set<Child>();
-// Children lead their own process groups, so they would outlive a crash of the tests.
-process.on('exit', () => running.forEach((child) => child.signalGroup('SIGKILL')));
-
 /** A process in its own group, with its output collected. Its owner calls `stop`. */
 export class Child {
   stdout = '';
@@ -27,6 +24,7 @@ export class Child {
   result: Result | undefined;
   readonly done: Promise<Result>;
   readonly process: ChildProcessWithoutNullStreams;
+  private stopped = false;
 
   constructor(command: string, args: string[], { cwd, env = {}, input }: ChildOptions) {
     this.process = spawn(command, args, { cwd, env, detached: true });
@@ -42,7 +40,7 @@ export class Child {
         resolve(this.result);
       }),
     );
-    running.add(this);
+    onExit(() => this.killGroup());
   }
 
   get pid(): number {
@@ -74,12 +72,16 @@ export class Child {
 
   /** Kills the whole group and waits for the process to end. */
   async stop(): Promise<void> {
-    if (!running.delete(this)) return;
-    this.signalGroup('SIGKILL');
+    this.killGroup();
     // A detached grandchild may hold the pipes open.
     this.process.stdout.destroy();
     this.process.stderr.destroy();
     await this.done;
+  }
+
+  private killGroup(): void {
+    if (!this.stopped) this.signalGroup('SIGKILL');
+    this.stopped = true;
   }
 }
 

@@ -1,21 +1,19 @@
 type Cleanup = () => unknown;
 
 const scopes: Cleanup[][] = [[]];
+const lastResorts: (() => void)[] = [];
 
-let interrupted = false;
-for (const signal of ['SIGINT', 'SIGTERM']) {
-  process.on(signal, () => {
-    // After Ctrl-C mocha signals its workers again.
-    if (interrupted) return;
-    interrupted = true;
-    scopes.splice(0, scopes.length, scopes.flat());
-    void closeScope().finally(() => process.exit(130));
-  });
-}
+process.on('exit', () => lastResorts.reverse().forEach((run) => run()));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
 /** Runs `cleanup` when the current test ends or, if called from `before`, when its suite does. Latest first. */
 export function onCleanup(cleanup: Cleanup): void {
   scopes.at(-1)!.push(cleanup);
+}
+
+/** For Ctrl-C or a crash, which leave no time for anything asynchronous. */
+export function onExit(lastResort: () => void): void {
+  lastResorts.push(lastResort);
 }
 
 export function openScope(): void {

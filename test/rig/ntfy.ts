@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Child } from './child';
-import { onCleanup } from './cleanup';
+import { onCleanup, onExit } from './cleanup';
 import { freePort } from './loopback';
 import { programPath } from './programs';
 import { until } from './until';
@@ -90,7 +90,9 @@ export class Ntfy {
     };
     // JSON is YAML.
     writeFileSync(this.configFile, JSON.stringify(config));
-    onCleanup(() => rmSync(this.folder, { recursive: true, force: true }));
+    const removeFolder = () => rmSync(this.folder, { recursive: true, force: true });
+    onExit(removeFolder);
+    onCleanup(removeFolder);
     onCleanup(() => this.stop());
   }
 

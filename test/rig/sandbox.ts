@@ -3,8 +3,8 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { findOnPath } from '../../scripts/programs.mjs';
-import { Child, type ChildOptions, type Result } from './child';
-import { onCleanup } from './cleanup';
+import { Child, type ChildOptions, type Result, signalProcess } from './child';
+import { onCleanup, onExit } from './cleanup';
 import { assertLoopback, listen } from './loopback';
 import { endProcess, isAlive, processesIn, wasStartedFrom } from './process-table';
 
@@ -65,6 +65,11 @@ export class Sandbox {
     for (const folder of [this.home, this.tmp, this.bin, ...git]) fs.mkdirSync(folder, { recursive: true });
     this.write(join(this.project, '.git/HEAD'), 'ref: refs/heads/main\n');
     onCleanup(() => this.dispose());
+    onExit(() => {
+      if (!fs.existsSync(this.root)) return;
+      for (const pid of this.strays()) signalProcess(pid, 'SIGKILL');
+      this.removeFolder();
+    });
   }
 
   /** Runs the built CLI to its end. */
@@ -160,6 +165,10 @@ export class Sandbox {
     for (let pids = this.strays(); pids.length > 0; pids = this.strays()) {
       await Promise.all(pids.map((pid) => endProcess(pid)));
     }
+    this.removeFolder();
+  }
+
+  private removeFolder(): void {
     fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 
