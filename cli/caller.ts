@@ -3,7 +3,7 @@ import { detachedClient } from '../core/hub/detached';
 import { thisMachine } from '../core/machine';
 import { pathsOf } from '../core/paths';
 import type { Overrides, Source } from '../core/requests/origin';
-import { describeTerminal } from '../core/sessions/terminal';
+import { describeOwnTerminal } from '../core/sessions/terminal';
 import { commandOverrides } from '../core/settings/overrides';
 import { readSettings, type Settings } from '../core/settings/settings';
 
@@ -20,7 +20,7 @@ export async function asCaller<T>(name: string, work: (caller: Caller) => Promis
   const machine = thisMachine();
   const overrides = commandOverrides(machine.env);
   const settings = readSettings(pathsOf(machine).config, overrides).requireValid();
-  const source = { agent: 'cli', agentName: name, cwd: process.cwd(), terminal: describeTerminal(machine) };
+  const source = { agent: 'cli', agentName: name, cwd: process.cwd(), terminal: describeOwnTerminal(machine) };
   const hub = detachedClient(machine);
   try {
     return await work({ hub, source, overrides, settings });

@@ -41,6 +41,10 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
       const ping = { ...content, origin: sessions.originOf(sessions.adopt(source)), createdAt: hub.clock.now() };
       return { deliveries: await dispatcher.ping(ping, overrides, immediate) };
     },
+    snooze({ until }) {
+      hub.snooze.set(until);
+      return {};
+    },
     watch(_params, peer) {
       watchers.add(peer);
       return {};

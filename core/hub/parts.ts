@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Dispatcher } from '../attention/dispatcher';
+import { Snooze } from '../attention/snooze';
 import { systemClock } from '../clock';
 import type { Machine } from '../machine';
 import { pathsOf, shortHost } from '../paths';
@@ -21,6 +22,7 @@ export interface HubParts extends HubContext {
   grants: Grants;
   watchers: Watchers;
   dispatcher: Dispatcher;
+  snooze: Snooze;
   /** Whether there is a request, a held ping or a live session. */
   isBusy(): boolean;
 }
@@ -51,19 +53,21 @@ export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own
   for (const event of [requests.opened, requests.closed, sessions.changed, grants.changed]) event.add(changed);
 
   const context: HubContext = { machine, paths, clock, log, openShelf, settings, requests, sessions, windows, changed };
+  const snooze = own(new Snooze(context));
   const dispatcher = new Dispatcher(context);
   const isBusy = (): boolean => requests.listOpen().length > 0 || sessions.list().length > 0;
-  const parts: HubParts = { ...context, askers, grants, watchers, dispatcher, isBusy };
+  const parts: HubParts = { ...context, askers, grants, watchers, dispatcher, snooze, isBusy };
   return parts;
 }
 
-function snapshotOf({ requests, sessions, grants }: HubParts): Snapshot {
+function snapshotOf({ requests, sessions, grants, snooze }: HubParts): Snapshot {
   const open = requests.listOpen().map(({ request }) => request);
   return {
     open,
     recent: requests.listClosed().slice(0, RECENT_SHOWN).map(withoutTicket),
     sessions: withWaiting(sessions.list(), open),
     grants: grants.list(),
+    snoozedUntil: snooze.until,
     phone: { state: 'off', detail: 'No phone is paired.', pushes: {} },
   };
 }

@@ -18,6 +18,8 @@ export const WindowState = z.object({
   folders: z.array(z.string()),
   terminalPids: z.array(z.int()),
   activeTerminalPid: z.optional(z.int()),
+  /** An address that raises the editor and shows the inbox, for a click on a banner. */
+  inboxUri: z.optional(z.string()),
 });
 export type WindowState = z.infer<typeof WindowState>;
 
@@ -45,6 +47,8 @@ const DECLARED = {
     result: z.object({ did: z.string() }),
   },
   ping: { params: PingDraft, result: z.object({ deliveries: z.array(Delivery) }) },
+  /** Quiets pings until this time. 0 ends the snooze. */
+  snooze: { params: z.object({ until: z.number() }), result: Nothing },
 
   /** Starts `snapshot` notices. The first comes before the result. */
   watch: { params: Nothing, result: Nothing },

@@ -11,7 +11,15 @@ export const Source = z.object({
   /** The agent's own process, where it is known. The session ends with it. */
   pid: z.optional(z.int().check(z.positive())),
   /** Where the agent runs: the caller's ancestors, nearest first, and its desktop and terminal variables. */
-  terminal: z.optional(z.object({ pids: z.array(z.int()), variables: z.record(z.string(), z.string()) })),
+  terminal: z.optional(
+    z.object({
+      pids: z.array(z.int()),
+      variables: z.record(z.string(), z.string()),
+      tty: z.optional(z.string()),
+      /** PATH, from a command that a person runs and never from an agent. */
+      path: z.optional(z.string()),
+    }),
+  ),
 });
 export type Source = z.infer<typeof Source>;
 

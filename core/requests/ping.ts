@@ -8,6 +8,8 @@ const content = {
   event: z.string(),
   title: z.optional(z.string()),
   message: z.string(),
+  /** How long the turn or command took. */
+  tookMs: z.optional(z.number()),
 };
 
 export const PingDraft = z.object({
@@ -23,8 +25,6 @@ export const Ping = z.object({
   ...content,
   origin: Origin,
   createdAt: z.number(),
-  /** How long the turn or command took. */
-  tookMs: z.optional(z.number()),
 });
 export type Ping = z.infer<typeof Ping>;
 
