@@ -2,13 +2,14 @@ import { Command, CommanderError } from 'commander';
 import { messageOf, UserError } from '../core/errors';
 import { VERSION } from '../core/version';
 import { addAsk } from './ask';
+import { addExplain } from './explain';
 import { addGrants } from './grants';
 import { addInbox } from './inbox';
 import { addMcp } from './mcp';
 import { addNotify } from './notify';
 
 /** Each adds its commands to the program. The order is that of `--help`. */
-const COMMANDS: ((program: Command) => void)[] = [addNotify, addAsk, addInbox, addGrants, addMcp];
+const COMMANDS: ((program: Command) => void)[] = [addNotify, addAsk, addInbox, addGrants, addExplain, addMcp];
 
 async function main(): Promise<void> {
   const program = new Command('taskbell')

@@ -1,3 +1,7 @@
+import { type Call, isFlag, programOf } from './call';
+import { hasArgument, matchesGlob } from './pattern';
+import { readable } from './unknown';
+
 export interface UserRule {
   action: 'allow' | 'ask' | 'deny';
   /** The pattern's words, unquoted. */
@@ -35,4 +39,39 @@ function parseLine(source: string, line: number): UserRule | string | undefined 
   const words = unquoted.length === 1 ? (unquoted[0]?.match(/\S+/g) ?? []) : unquoted;
   if (words.length === 0) return `"${action}" needs a pattern; write it like "${action} npm publish"`;
   return { action, words, line };
+}
+
+/**
+ * Matches a rule against the start of a call, and returns how many of the call's words come after the match.
+ * `*` stands for any text within a word, and on its own for any number of words.
+ */
+export function matchRule({ action, words: [name = '', ...patterns] }: UserRule, call: Call): number | undefined {
+  const strict = action === 'allow';
+  const args = call.args.map(readable);
+  const fits = (pattern: string, arg: string): boolean => {
+    const glob = pattern.replace(/^~(?=\/|$)/, () => call.places.home);
+    if (!strict) return matchesGlob(glob.toLowerCase(), arg.toLowerCase()) || pattern === arg;
+    // `allow rm -rf data/*` must not reach out of data/.
+    return pattern === arg || (matchesGlob(glob, arg) && !arg.split(/[\\/]/).includes('..'));
+  };
+  if (!strict && name.startsWith('*') && fits([name, ...patterns].join(' '), [call.path, ...args].join(' '))) return 0;
+  const byName = strict && /[\\/]/.test(name) ? false : matchesGlob(programOf(name), call.program);
+  if (!byName && !fits(name.replace(/^\.\//, ''), call.path.replace(/^\.\//, ''))) return undefined;
+
+  let at = 0;
+  for (const [index, pattern] of patterns.entries()) {
+    if (pattern === '*') {
+      if (index === patterns.length - 1) return 0;
+    } else if (!strict && isFlag(pattern)) {
+      // Ask and deny take flags in any order: `deny git push --force` also stops `git push origin --force`.
+      if (!args.some((arg) => fits(pattern, arg)) && !hasArgument(args, pattern)) return undefined;
+    } else {
+      const isSkipped = (): boolean =>
+        patterns[index - 1] === '*' || (!strict && (isFlag(args[at] ?? '') || isFlag(args[at - 1] ?? '')));
+      while (at < args.length && !fits(pattern, args[at] ?? '') && isSkipped()) at++;
+      if (at >= args.length || !fits(pattern, args[at] ?? '')) return undefined;
+      at++;
+    }
+  }
+  return args.length - at;
 }

@@ -1,0 +1,105 @@
+import { type Call, isFlag, type Kind, listed, type Places } from '../call';
+import { type Access, accessesOf } from '../file-access';
+import { matchesGlob } from '../pattern';
+import { resolvePath } from '../places';
+
+const TASKBELL = 'taskbell taskbell.cjs taskbell.js taskbell.ps1';
+const REMOVES = 'removes or stops TaskBell';
+
+export const guardConfig: Kind = {
+  name: 'guard-config',
+  rules: [
+    [TASKBELL, 'setup', "changes TaskBell's set-up"],
+    [TASKBELL, 'uninstall', REMOVES],
+    [TASKBELL, 'pair', 'shows the private topic that answers approvals'],
+    [TASKBELL, 'inbox !--json', "could answer TaskBell's requests in your place"],
+    ['npm pnpm yarn bun', 'uninstall|remove|rm|un|unlink|global +taskbell', REMOVES],
+    ['pkill killall taskkill stop-process', '+*taskbell*', REMOVES],
+  ],
+  check: (call) => agentCommandReason(call) ?? accessReason(call),
+};
+
+/** These take paths only as text, or look no further than a file's name and size. */
+const NEVER_OPEN = `echo printf write-output write-host ls test [ test-path stat du cd pushd set-location which type command dirname basename
+  realpath readlink export local declare find fd tree get-childitem get-item join-path git gh glab taskbell taskbell.cjs`;
+
+function agentCommandReason({ program, args }: Call): string | undefined {
+  if (listed(`${NEVER_OPEN} grep rg jq sed`, program)) return undefined;
+  const line = args.slice(0, 12).join(' ').slice(0, 500);
+  if (/(--(uninstall|disable)-extension[ =]|\bmcp (remove|rm|disable) (\S+ ){0,2})\S*taskbell/i.test(line))
+    return REMOVES;
+  return /^hooks (disable|remove|uninstall)|^config set .*hooks|disableAllHooks"? ?[: ] ?true|features\.\w*hooks=false/i.test(
+    line,
+  )
+    ? "switches off an agent's hooks"
+    : undefined;
+}
+
+function accessReason(call: Call): string | undefined {
+  const { program, args, cwd, places } = call;
+  const known = accessesOf(call);
+  // Whatever an unfamiliar program does with one of TaskBell's files, it has to open it.
+  const named =
+    known.length > 0 || listed(`${NEVER_OPEN} grep rg`, program)
+      ? []
+      : args.filter((arg) => !isFlag(arg) || arg.includes('='));
+  const opened = named
+    .map((arg) => arg.replace(/^(-[\w-]+=|file:\/\/)/, ''))
+    .filter((arg) => /taskbell/i.test(cwd + arg) && !/^\S+ /.test(arg.replace(places.home, '~')))
+    .filter(
+      (arg) => !/(^|[\\/])taskbell(\.cjs|\.cmd)?$/.test(arg) || /\.config[\\/]taskbell$/.test(arg) || program === '<',
+    )
+    .map((arg): Access => ({ mode: 'print', path: resolvePath(arg, cwd, places.home), deep: false }));
+  for (const access of [...known, ...opened]) {
+    const reason = guardedAccessReason(access, places);
+    if (reason) return reason;
+  }
+  return undefined;
+}
+
+export function guardedAccessReason({ mode, path, deep }: Access, places: Places): string | undefined {
+  const changes = listed('write alter delete', mode);
+  const segments = segmentsOf(path);
+  const home = segmentsOf(places.home);
+  // Taking the whole home folder is another kind's business, and has a better reason there.
+  const reachesDown = deep && segments.length > home.length;
+  const isOwn = [['.taskbell'], ['.config', 'taskbell']].some((folder) =>
+    overlaps(segments, [...home, ...folder], reachesDown),
+  );
+  if (isOwn) return changes ? "changes TaskBell's own files" : "reads TaskBell's private files";
+  if (!changes) return undefined;
+  const isHookSetting = places.hookSettings.some((setting) => {
+    const guarded = segmentsOf(/^([/~]|\w:)/.test(setting) ? resolvePath(setting, '/', places.home) : setting);
+    if (/^([/~]|\w:)/.test(setting)) return overlaps(segments, guarded, reachesDown);
+    const start = segments.findLastIndex((segment) => fits(segment, guarded[0] ?? ''));
+    return start >= 0 && overlaps(segments.slice(start, start + 8), guarded, deep);
+  });
+  return isHookSetting ? "changes an agent's hook settings" : undefined;
+}
+
+function segmentsOf(path: string): string[] {
+  return path
+    .toLowerCase()
+    .split(/[\\/]/)
+    .filter((segment) => segment !== '');
+}
+
+/** Whether the path is the guarded one or inside it; with `orAbove`, also whether it contains it. */
+function overlaps(path: string[], guarded: string[], orAbove: boolean): boolean {
+  const searchesFrom = path.indexOf('**');
+  if (searchesFrom > 0 && searchesFrom < guarded.length && path.length === searchesFrom + 2) {
+    return overlaps(path.slice(0, searchesFrom), guarded, true) && fits(path.at(-1) ?? '', guarded.at(-1) ?? '');
+  }
+  return (
+    (orAbove || path.length >= guarded.length) &&
+    guarded.every((name, at) => at >= path.length || fits(path[at] ?? '', name))
+  );
+}
+
+/** As in a shell, a wildcard does not match a leading dot. */
+function fits(segment: string, name: string): boolean {
+  return (
+    segment === name ||
+    (segment.startsWith('.') === name.startsWith('.') && matchesGlob(segment.replaceAll('?', '*'), name))
+  );
+}

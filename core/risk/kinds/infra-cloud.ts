@@ -1,0 +1,121 @@
+import { type Call, type Kind, listed } from '../call';
+import { httpRequest } from '../http-request';
+import { hasArgument } from '../pattern';
+import { isNamedFor, taskNames } from '../tasks';
+import { leadingVerbs } from '../verbs';
+
+const APPLY = 'changes live infrastructure';
+const DESTROY = 'destroys live infrastructure';
+const STATE = "edits the infrastructure's recorded state";
+const CLUSTER = 'changes a cluster';
+const CLUSTER_DELETE = 'deletes resources from a cluster';
+const DELETE = 'deletes cloud resources';
+const OBJECTS = 'deletes files in cloud storage';
+
+const TERRAFORM = 'terraform tofu opentofu terragrunt tf terramate';
+const KUBECTL = 'kubectl oc k kubecolor microk8s k3s';
+
+export const infraCloud: Kind = {
+  name: 'infra-cloud',
+  rules: [
+    [TERRAFORM, '... destroy|destroy-all !plan|show', DESTROY],
+    [TERRAFORM, 'apply -destroy', DESTROY],
+    [TERRAFORM, '... apply|apply-all !plan|show', APPLY],
+    [TERRAFORM, 'state rm|mv|push|replace-provider', STATE],
+    [TERRAFORM, 'import|taint|force-unlock', STATE],
+    [TERRAFORM, 'workspace delete', STATE],
+    ['pulumi', 'up|update|import|cancel !--preview-only', APPLY],
+    ['pulumi', 'down', DESTROY],
+    ['pulumi', 'stack rm', STATE],
+    ['serverless sls sst', 'remove|rollback', DESTROY],
+    ['azd railway tilt', 'down', DESTROY],
+    ['ansible-playbook', '!--check|-C|--syntax-check|--list-*', 'runs a playbook against its hosts'],
+    ['ansible', '-m !ping|setup|debug|gather_facts|shell|command|--check|-C', 'changes the hosts of an inventory'],
+    ['salt salt-call salt-ssh', '... state.apply|state.highstate|state.sls !test=true', APPLY],
+    [
+      'puppet helmfile kapp talosctl colmena skaffold istioctl tk',
+      'apply*|sync|run|install|upgrade*|reset|uninstall',
+      APPLY,
+    ],
+    ['nixos-rebuild darwin-rebuild', 'switch|boot', APPLY],
+    [KUBECTL, 'delete', CLUSTER_DELETE],
+    [KUBECTL, 'apply|create|replace|patch|edit|scale|autoscale|set|expose !view-last-applied|--local', CLUSTER],
+    [KUBECTL, 'drain|cordon|uncordon|taint|label|annotate', CLUSTER],
+    [KUBECTL, 'rollout restart|undo|pause|resume|latest', CLUSTER],
+    [KUBECTL, 'kubectl|adm delete|apply|drain|cordon|scale|patch', CLUSTER],
+    ['helm', 'uninstall|delete|del|un', CLUSTER_DELETE],
+    ['helm', 'install|upgrade|rollback', CLUSTER],
+    ['argocd', 'app sync|rollback|set|create', CLUSTER],
+    ['flux linkerd cilium velero', 'bootstrap|uninstall|suspend|resume|reconcile|upgrade', CLUSTER],
+    ['velero', 'restore create', CLUSTER],
+    ['kubeadm', 'reset|init|join', CLUSTER],
+    ['nomad', 'run|stop', CLUSTER],
+    ['nomad', 'job|node|alloc run|stop|drain|revert|scale', CLUSTER],
+    ['docker', 'stack|service|node|secret rm|remove|deploy|update|scale|rollback', CLUSTER],
+    ['docker', 'swarm leave', CLUSTER],
+    ['vault bao', 'secrets|auth|audit disable', DELETE],
+    ['vault bao', 'operator|token|lease seal|revoke', APPLY],
+    ['aws', 's3 rm|rb|mv', OBJECTS],
+    ['aws s3cmd s5cmd', '... sync --delete|--delete-removed', OBJECTS],
+    ['gsutil', 'rsync -d !-n', OBJECTS],
+    ['gcloud', 'storage rsync --delete-unmatched-destination-objects', OBJECTS],
+    ['gsutil s3cmd s5cmd mc mcli b2 azcopy', 'rm|rb|del|remove', OBJECTS],
+    ['rclone', 'sync|move|deletefile|rmdirs|cleanup !-n', OBJECTS],
+    ['az', '... deployment ... create', APPLY],
+    ['virsh', 'undefine|vol-delete', 'deletes a virtual machine'],
+    ['vboxmanage', 'unregistervm --delete', 'deletes a virtual machine'],
+  ],
+  check: (call) => verbReason(call) ?? cmdletReason(call) ?? requestReason(call) ?? taskReason(call),
+};
+
+/** For these, every verb that changes something counts. For any other program only the destructive ones do. */
+const CLOUDS = `aws gcloud az doctl hcloud linode-cli linode vultr-cli vultr scw oci ibmcloud aliyun openstack civo exo upctl yc
+  eksctl kops heroku fly flyctl vercel vc netlify ntl railway render wrangler firebase supabase cf dokku kamal koyeb atlas copilot
+  confluent rpk databricks vault bao modal eb`;
+const DESTRUCTIVE = 'delete destroy terminate purge teardown undeploy deprovision decommission wipe nuke';
+const REMOVING = 'rm remove del drop deregister revoke detach disassociate release unset disable deactivate cancel';
+const CHANGING = `create update modify put set attach stop reboot restart reset resize scale rebuild deallocate power poweroff shutdown
+  failover restore rotate replace upgrade change authorize execute apply swap suspend drain rollback`;
+
+function verbReason(call: Call): string | undefined {
+  const words = leadingVerbs(call).flatMap((verb) => verb.split(/[-_]/));
+  const isCloud = listed(CLOUDS, call.program);
+  if (
+    words.length === 0 ||
+    (isCloud &&
+      hasArgument(
+        call.args,
+        '--local|--endpoint-url=*localhost*|--endpoint-url=*127.0.0.1*|update-kubeconfig|kubeconfig|--generate-cli-skeleton|--no-execute-changeset',
+      ))
+  ) {
+    return undefined;
+  }
+  if (words.some((word) => listed(DESTRUCTIVE, word))) return isCloud ? DELETE : 'deletes resources that it manages';
+  if (!isCloud) return undefined;
+  if (words.some((word) => listed(REMOVING, word))) return DELETE;
+  const changes = words.some((word) => listed(CHANGING, word)) && !(call.program === 'supabase' && words[0] === 'stop');
+  return changes || words.join(' ').startsWith('ec2 run instances') || words.join(' ').includes('add iam')
+    ? 'changes cloud resources'
+    : undefined;
+}
+
+function cmdletReason({ program }: Call): string | undefined {
+  return /^(remove|stop|restart)-(az|ec2|s3|rds|iam|cfn|ddb|lm|eks|ecs|gce|gcs|mg|vm)/.test(program)
+    ? DELETE
+    : undefined;
+}
+
+function requestReason(call: Call): string | undefined {
+  const request = httpRequest(call);
+  const isLocal = /^(\w+:\/\/)?(localhost|127\.|0\.0\.0\.0|\[::1\]|:\d|[\w.-]+\.(test|local|localhost)\b)/.test(
+    request?.url ?? '',
+  );
+  return request?.method === 'delete' && !isLocal ? 'deletes something through a remote API' : undefined;
+}
+
+function taskReason(call: Call): string | undefined {
+  const changes = (name: string[]): boolean =>
+    isNamedFor(name, 'destroy teardown undeploy') ||
+    (name.includes('apply') && isNamedFor(name, 'tf terraform infra k8s prod'));
+  return taskNames(call).some(changes) ? 'runs a task named for changing infrastructure' : undefined;
+}

@@ -1,0 +1,75 @@
+// A task's body is in a file that the gate does not read, so its name is all there is to judge.
+import { afterFlags, type Call, type Launch, listed, operandsOf } from './call';
+import { hasArgument } from './pattern';
+
+const PACKAGE_MANAGERS = 'npm pnpm yarn bun';
+const PACKAGE_FLAGS = '-w --workspace --filter -F -C --dir --cwd --prefix';
+/** Subcommands of pnpm, yarn and bun whose operands are not commands. */
+const BUILT_INS =
+  'add install i remove rm uninstall up update upgrade link unlink exec dlx x info why list ls init create set config workspace patch test';
+
+/** Every operand of these is a task. */
+const TASK_RUNNERS =
+  'make gmake rake gradle gradlew mvn mvnw ant sbt gulp grunt mage invoke inv fab run-s run-p npm-run-all turbo';
+/** The first operand of these is a task, after an optional `run`. */
+const SINGLE_TASK_RUNNERS =
+  'just task mise poe nx moon lerna rush composer mix lein pdm hatch pipenv deno bazel cargo-make earthly';
+const RUNNER_FLAGS =
+  '-C -f --file -j -x --exclude-task -pl -P --filter -F -p --project -d --dir --tests -s --scope --justfile';
+
+/** `pnpm prisma …` and `yarn run prisma …` run a package's program as well as a script. */
+export function taskLaunches({ program, args, stdin }: Call): Launch[] {
+  if (!listed('pnpm yarn', program)) return [];
+  const rest = afterFlags(args, PACKAGE_FLAGS);
+  const words = rest[0] === 'run' ? rest.slice(1) : rest;
+  return words.length === 0 || listed(BUILT_INS, words[0]) ? [] : [{ type: 'words', words, stdin }];
+}
+
+/** The words in the name of each task or script that a call runs: `db:reset` gives `db` and `reset`. */
+export function taskNames(call: Call): string[][] {
+  return tasksOf(call)
+    .filter((task) => task.length < 200 && !task.includes('='))
+    .map((task) =>
+      task
+        .replace(/([a-z])([A-Z])/g, '$1 $2')
+        .toLowerCase()
+        .split(/[^a-z\d]+/),
+    );
+}
+
+function tasksOf({ program, path, args }: Call): string[] {
+  if (listed(PACKAGE_MANAGERS, program)) {
+    const [first, ...rest] = afterFlags(args, PACKAGE_FLAGS);
+    return listed('run run-script', first) ? afterFlags(rest, PACKAGE_FLAGS).slice(0, 1) : [];
+  }
+  if (listed(TASK_RUNNERS, program)) {
+    return hasArgument(args, '-n|--just-print|-T|--tasks|help|tasks|--dry') ||
+      (program.startsWith('gradle') && args.includes('-m'))
+      ? []
+      : operandsOf(args, RUNNER_FLAGS);
+  }
+  if (listed(SINGLE_TASK_RUNNERS, program)) {
+    if (hasArgument(args, '-n|--dry|--list|--show|--summary')) return [];
+    const [first = '', second = ''] = operandsOf(args, RUNNER_FLAGS);
+    const targets = args.flatMap((arg, at) =>
+      arg.startsWith('--target=') ? arg.slice(9) : listed('-t --target', args[at - 1]) ? arg : [],
+    );
+    return [listed('run run-script task', first) ? second : first, ...targets];
+  }
+  const isScript =
+    /\.(sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|php|pl)$/.test(program) || /^(\.|bin|scripts?|tools)[\\/]/.test(path);
+  // A folder such as deploy/ says nothing about the script in it.
+  const name = path.slice(-program.length - 4).replace(/^.*[\\/]/, '');
+  if (isScript) return [name];
+  return /^(deploy|publish|release|db)([:_-]|$)/.test(program) || program.includes(':') ? [program] : [];
+}
+
+const HARMLESS = `test tests spec check lint validate verify dry dryrun plan diff status list show help logs log notes changelog
+  local prepare pre gen generate render template info config watch e2e assemble compile bundle install package utils helpers`;
+
+/** Whether a task's name has one of the `words`, and nothing that makes it a rehearsal or a look. */
+export function isNamedFor(name: string[], words: string): boolean {
+  return (
+    name.some((word) => listed(words, word)) && (name.includes('and') || !name.some((word) => listed(HARMLESS, word)))
+  );
+}
