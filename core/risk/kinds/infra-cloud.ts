@@ -70,7 +70,7 @@ export const infraCloud: Kind = {
 
 /** For these, every verb that changes something counts. For any other program only the destructive ones do. */
 const CLOUDS = `aws gcloud az doctl hcloud linode-cli linode vultr-cli vultr scw oci ibmcloud aliyun openstack civo exo upctl yc
-  eksctl kops heroku fly flyctl vercel vc netlify ntl railway render wrangler firebase supabase cf dokku kamal koyeb atlas copilot
+  eksctl kops heroku fly flyctl vercel vc netlify ntl railway render wrangler firebase supabase cf dokku kamal koyeb atlas
   confluent rpk databricks vault bao modal eb`;
 const DESTRUCTIVE = 'delete destroy terminate purge teardown undeploy deprovision decommission wipe nuke';
 const REMOVING = 'rm remove del drop deregister revoke detach disassociate release unset disable deactivate cancel';
