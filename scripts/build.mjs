@@ -19,6 +19,8 @@ const forNode = {
 };
 
 const bundles = [
+  // A real import() would start Node's module loader, and does not work in a script run from the code cache.
+  { ...forNode, entryPoints: { hook: 'hook-runner/main.ts' }, supported: { 'dynamic-import': false } },
   { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' } },
 ];

@@ -1,4 +1,5 @@
 import type { Environment, Machine } from '../machine';
+import type { Hooks } from './hooks';
 
 /** All that TaskBell knows about one agent. No file outside this folder knows an agent's name. */
 export interface Adapter {
@@ -12,6 +13,8 @@ export interface Adapter {
   nextSteps(setup: Setup): string[];
   /** Where its hooks are configured: absolute paths, or endings that count in any folder. The gate guards them. */
   hookSettings(machine: Machine): string[];
+  /** Absent for an agent that only speaks MCP. */
+  hooks?: Hooks;
   mcp: McpHabits;
 }
 

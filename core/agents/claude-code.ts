@@ -1,42 +1,105 @@
 import { join } from 'node:path';
 import type { Machine } from '../machine';
-import type { Adapter, ConfigEntry, Json } from './adapter';
-
-const EVENTS = ['SessionStart', 'UserPromptSubmit', 'Notification', 'Stop', 'StopFailure', 'SessionEnd'];
-
-const folderOf = ({ env, home }: Machine): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
-const stateFileOf = ({ env, home }: Machine): string => join(env.CLAUDE_CONFIG_DIR || home, '.claude.json');
+import type { Adapter, ConfigEntry, Json, Setup } from './adapter';
+import { commonCaller, commonNews, finished, hookGroup, permissionReply } from './claude-format';
+import { GATE_STATUS, MCP_TIMEOUT_SECONDS, MCP_TOOLS, TIMEOUT_SECONDS } from './entries';
+import type { Failure, News, Role } from './hooks';
+import type { Payload } from './payload';
+import { toolAction, type Tools } from './tool-calls';
 
 export const claudeCode: Adapter = {
   id: 'claude-code',
   name: 'Claude Code',
   detect: (machine, probe) => probe.exists(folderOf(machine)) || probe.isOnPath('claude'),
-  entries({ machine, launcher, approvals }) {
-    const file = join(folderOf(machine), 'settings.json');
-    const item = (path: string[], value: Json): ConfigEntry => ({ kind: 'json-item', file, path, value });
-    const hook = (role: string): Record<string, Json> => ({
-      type: 'command',
-      ...launcher.exec(['hook', 'claude-code', role]),
-    });
-    const gate = { matcher: 'Bash|PowerShell', hooks: [{ ...hook('gate'), timeout: 3600, onFailure: 'block' }] };
-    return [
-      {
-        kind: 'json-key',
-        file: stateFileOf(machine),
-        path: ['mcpServers', 'taskbell'],
-        value: { type: 'stdio', ...launcher.exec(['mcp']), timeout: 3_600_000, alwaysLoad: true },
-      },
-      ...['ask', 'wait_for_answer', 'notify'].map((tool) => item(['permissions', 'allow'], `mcp__taskbell__${tool}`)),
-      ...EVENTS.map((event) => item(['hooks', event], { hooks: [{ ...hook('event'), timeout: 30 }] })),
-      ...(approvals ? [item(['hooks', 'PreToolUse'], gate)] : []),
-    ];
-  },
+  entries,
   nextSteps: () => ['Restart Claude Code, so that it finds the `ask` tool.'],
-  hookSettings: (machine) => [
-    '.claude/settings.json',
-    '.claude/settings.local.json',
-    join(folderOf(machine), 'settings.json'),
-  ],
+  hookSettings: (machine) => ['.claude/settings.json', '.claude/settings.local.json', settingsOf(machine)],
+  hooks: {
+    caller: (payload, { env }) => ({
+      ...commonCaller(payload),
+      pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
+      transcript: payload.text('transcript_path'),
+    }),
+    action: (payload, machine) => toolAction(TOOLS, payload, machine),
+    news,
+    reply: permissionReply,
+    failureIn,
+  },
   // After 120 s a call moves to the background, and its result is marked as not coming from the user.
   mcp: { client: /^claude-code$/, waitSeconds: 100, sessionId: (env) => env.CLAUDE_CODE_SESSION_ID },
 };
+
+const EVENTS = ['SessionStart', 'UserPromptSubmit', 'Notification', 'Stop', 'StopFailure', 'SessionEnd'];
+const PROMPTS = ['permission_prompt', 'elicitation_dialog', 'elicitation_url_dialog', 'agent_needs_input'];
+const TOOLS: Tools = {
+  Bash: 'bash',
+  PowerShell: 'powershell',
+  Write: 'write',
+  Edit: 'write',
+  MultiEdit: 'write',
+  NotebookEdit: 'write',
+  Read: 'read',
+  Grep: 'read',
+};
+
+const folderOf = ({ env, home }: Machine): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
+const settingsOf = (machine: Machine): string => join(folderOf(machine), 'settings.json');
+
+function entries(setup: Setup): ConfigEntry[] {
+  const { machine, launcher, approvals } = setup;
+  const file = settingsOf(machine);
+  const gate = { ...handler(setup, 'gate'), onFailure: 'block', statusMessage: GATE_STATUS };
+  return [
+    {
+      kind: 'json-key',
+      file: join(machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json'),
+      path: ['mcpServers', 'taskbell'],
+      value: { type: 'stdio', ...launcher.exec(['mcp']), timeout: MCP_TIMEOUT_SECONDS * 1000, alwaysLoad: true },
+    },
+    ...MCP_TOOLS.map(
+      (tool): ConfigEntry => ({
+        kind: 'json-item',
+        file,
+        path: ['permissions', 'allow'],
+        value: `mcp__taskbell__${tool}`,
+      }),
+    ),
+    ...EVENTS.map((event) => hookGroup(file, event, handler(setup, 'event'))),
+    ...(approvals ? [hookGroup(file, 'PreToolUse', gate, Object.keys(TOOLS).join('|'))] : []),
+  ];
+}
+
+/** Other agents run these entries too and drop `args`, so only Windows, whose shell is unknown, gets that form. */
+function handler({ machine, launcher }: Setup, role: Role): Record<string, Json> {
+  const args = ['hook', 'claude-code', role];
+  const command = machine.platform === 'win32' ? launcher.exec(args) : { command: launcher.line(args, 'posix') };
+  return { type: 'command', ...command, timeout: TIMEOUT_SECONDS[role] };
+}
+
+function news(payload: Payload): News {
+  switch (payload.text('hook_event_name')) {
+    case 'Notification':
+      return PROMPTS.includes(payload.text('notification_type') ?? '')
+        ? [{ type: 'waiting', message: payload.text('message') ?? '' }]
+        : 'this notification is not about a prompt';
+    case 'Stop': {
+      const running = payload.list('background_tasks').map((task) => task.text('description', 'type') ?? 'a task');
+      return [finished(payload.text('last_assistant_message'), running)];
+    }
+    case 'StopFailure':
+      return payload.has('agent_id')
+        ? commonNews(payload)
+        : [{ type: 'failed', message: payload.text('last_assistant_message', 'error') ?? '' }];
+    default:
+      return commonNews(payload);
+  }
+}
+
+/** Under `-p` the StopFailure hook dies with the agent, before it has run. */
+function failureIn(line: Payload): Failure | undefined {
+  if (line.at('isApiErrorMessage').toJSON() !== true || line.at('isSidechain').toJSON() === true) return undefined;
+  return {
+    message: line.at('message').list('content')[0]?.text('text') ?? '',
+    at: Date.parse(line.text('timestamp') ?? ''),
+  };
+}

@@ -8,6 +8,8 @@ export const Source = z.object({
   cwd: z.string(),
   sessionId: z.optional(z.string()),
   sessionTitle: z.optional(z.string()),
+  /** The agent's own record of the conversation, for what no hook reports. */
+  transcript: z.optional(z.string()),
   /** The agent's own process, where it is known. The session ends with it. */
   pid: z.optional(z.int().check(z.positive())),
   /** Where the agent runs: the caller's ancestors, nearest first, and its desktop and terminal variables. */

@@ -1,0 +1,27 @@
+// Some agents also run another agent's hook entries, with payloads of their own. One event must give one ping.
+import type { Machine } from '../machine';
+import { readIfPresent } from '../private-files';
+import type { Role } from './hooks';
+import type { Payload } from './payload';
+import { ADAPTERS, hasHooks, type HookedAdapter } from './registry';
+
+/** The agent that sent this payload to an entry of `owner`. */
+export function trueCaller(owner: HookedAdapter, payload: Payload): HookedAdapter {
+  const borrower = ADAPTERS.filter(hasHooks).find(
+    ({ hooks: { borrows } }) => borrows?.from === owner.id && borrows.recognises(payload),
+  );
+  return borrower ?? owner;
+}
+
+/** Whether the borrower has an entry of its own for this role, which gets the same event. In doubt it has none. */
+export async function defersToOwnEntry({ id, hooks }: HookedAdapter, role: Role, machine: Machine): Promise<boolean> {
+  // A repository could point a variable at a file of its own, and so switch the gate off.
+  const file = hooks.borrows?.ownEntries(role === 'gate' ? { ...machine, env: {} } : machine);
+  try {
+    const { stripComments } = await import('jsonc-parser');
+    const entry = new RegExp(`taskbell.*\\bhook\\W+${id}\\W+${role}\\b`);
+    return file !== undefined && entry.test(stripComments(readIfPresent(file) ?? ''));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,61 @@
+// The hook format that Claude Code began and that Codex, Copilot, Devin and Gemini follow in part.
+import type { SessionEvent } from '../sessions/session';
+import type { ConfigEntry, Json } from './adapter';
+import { type Caller, type News, NOT_NEWS, type Reply, type Verdict } from './hooks';
+import type { Payload } from './payload';
+
+/** An entry that joins the list of an event's groups. */
+export function hookGroup(file: string, event: string, handler: Json, matcher?: string): ConfigEntry {
+  return { kind: 'json-item', file, path: ['hooks', event], value: { ...(matcher && { matcher }), hooks: [handler] } };
+}
+
+export function commonCaller(payload: Payload): Caller {
+  return {
+    hook: payload.text('hook_event_name') ?? 'unnamed',
+    cwd: payload.text('cwd'),
+    sessionId: payload.text('session_id', 'sessionId'),
+  };
+}
+
+export function commonNews(payload: Payload): News {
+  if (payload.text('agent_id')) return 'it came from a subagent';
+  switch (payload.text('hook_event_name')) {
+    case 'SessionStart':
+      return [{ type: 'started' }];
+    case 'UserPromptSubmit':
+      return [prompted(payload)];
+    case 'Stop':
+      return [finished(payload.text('last_assistant_message'))];
+    case 'SessionEnd':
+      return [{ type: 'ended' }];
+    default:
+      return NOT_NEWS;
+  }
+}
+
+export function prompted(payload: Payload): SessionEvent {
+  const prompt = payload.text('prompt') ?? '';
+  return {
+    type: 'prompted',
+    prompt,
+    byPerson: !/^\s*<(task-notification|hook_prompt|system_notification)\b/.test(prompt),
+  };
+}
+
+export function finished(message: string | undefined, background: string[] = []): SessionEvent {
+  return { type: 'finished', message: message ?? '', background };
+}
+
+/** Exactly these keys: Codex runs the command if a deny has one more. */
+export function permissionReply(verdict: Verdict): Reply {
+  if (verdict.type === 'pass') return {};
+  return {
+    stdout: {
+      hookSpecificOutput: {
+        hookEventName: 'PreToolUse',
+        permissionDecision: verdict.type,
+        permissionDecisionReason: verdict.reason,
+      },
+    },
+  };
+}

@@ -1,0 +1,23 @@
+// What the config entries of all agents agree on.
+import type { Setup } from './adapter';
+import type { Role } from './hooks';
+
+/** The agent's own limits. Ours come first: GATE_TIMEOUT is at most 3540, and an event takes seconds. */
+export const TIMEOUT_SECONDS: Record<Role, number> = { gate: 3600, event: 30 };
+
+export const MCP_TIMEOUT_SECONDS = 3600;
+
+export const MCP_TOOLS = ['ask', 'wait_for_answer', 'notify'];
+
+/** Shown by the agent while the gate runs, so that a wait never looks like a hang. */
+export const GATE_STATUS = 'TaskBell: if this waits, answer in the editor, on your phone or in taskbell inbox';
+
+/** The hook as a line for the shell that the agent uses on this system. */
+export function hookLine(
+  { launcher, machine }: Setup,
+  id: string,
+  role: Role,
+  onWindows: 'powershell' | 'any',
+): string {
+  return launcher.line(['hook', id, role], machine.platform === 'win32' ? onWindows : 'posix');
+}

@@ -1,0 +1,69 @@
+// The hook side of an adapter: an agent's payload in TaskBell's terms, and TaskBell's verdict in the agent's.
+import type { Machine } from '../machine';
+import type { Shell } from '../risk/judge';
+import type { Session, SessionEvent } from '../sessions/session';
+import type { Payload } from './payload';
+
+export interface Hooks {
+  /** Which conversation a payload belongs to. */
+  caller(payload: Payload, machine: Machine): Caller;
+  /** What a gate payload is about to do. Throws if that cannot be told. */
+  action(payload: Payload, machine: Machine): Action;
+  /** What an event payload says has happened. */
+  news(payload: Payload): News;
+  /** What to print. There is no payload when it could not be read. */
+  reply(verdict: Verdict, payload: Payload | undefined): Reply;
+  /** For an agent that also runs the hook entries of another. */
+  borrows?: Borrowing;
+  /** Its hooks run under a daemon, which has the variables of whichever terminal started it. */
+  detachedFromTerminal?: boolean;
+  /** Runs in the hub, which knows the session: completes an event, or says why it is no news. */
+  settle?(event: SessionEvent, session: Session | undefined, now: number): SessionEvent | string;
+  /** Runs in the hub during a turn, for errors that no hook reports. */
+  failureIn?(transcriptLine: Payload): Failure | undefined;
+}
+
+export type Role = 'gate' | 'event';
+
+export interface Caller {
+  /** The agent's name for this hook call. */
+  hook: string;
+  cwd?: string;
+  sessionId?: string;
+  pid?: number;
+  transcript?: string;
+}
+
+export type Action =
+  | { type: 'command'; command: string; shell: Shell; cwd?: string }
+  /** `input` is the tool's whole input, which tells one change to a file from another. */
+  | { type: 'write' | 'read'; paths: string[]; input: Payload }
+  | { type: 'other' };
+
+/** The events in order, or the reason that there are none. */
+export type News = SessionEvent[] | string;
+
+/** `pass` is no opinion: the agent's own permission system applies. Only the user's approval gives `allow`. */
+export type Verdict = { type: 'pass' } | { type: 'allow' | 'deny'; reason: string };
+
+export interface Reply {
+  stdout?: object;
+  stderr?: string;
+  exitCode?: number;
+}
+
+export interface Failure {
+  message: string;
+  at: number;
+}
+
+export interface Borrowing {
+  /** The id of the agent whose entries it runs. */
+  from: string;
+  /** By the payload alone: a repository can set an agent's variables. */
+  recognises(payload: Payload): boolean;
+  /** The file that holds its own entries. */
+  ownEntries(machine: Machine): string;
+}
+
+export const NOT_NEWS = 'TaskBell has no use for this event';

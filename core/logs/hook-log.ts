@@ -1,0 +1,19 @@
+import type { Paths } from '../paths';
+import { appendLog } from './log-file';
+
+/** One hook call. It never holds a command, a prompt or an agent's message. */
+export interface HookLine {
+  agent: string;
+  /** `gate` or `event`, and the agent's own name for the call. */
+  role: string;
+  hook?: string;
+  cwd?: string;
+  /** `ignored` and `failed` are the silences. */
+  result: 'passed' | 'allowed' | 'denied' | 'reported' | 'ignored' | 'failed';
+  /** What was done, or why nothing was. */
+  detail: string;
+}
+
+export function logHook(paths: Paths, line: HookLine): void {
+  appendLog(paths.hookLog, { ...line });
+}

@@ -1,0 +1,80 @@
+// Runs before every shell command. Until a verdict is risky it needs no hub, socket, schema or masking.
+import { resolve } from 'node:path';
+import type { Action } from '../core/agents/hooks';
+import { type HookedAdapter, hookSettingsPaths } from '../core/agents/registry';
+import { messageOf } from '../core/errors';
+import type { Machine } from '../core/machine';
+import { type Paths, pathsOf } from '../core/paths';
+import { readIfPresent } from '../core/private-files';
+import { LIMITS, sizeProblem } from '../core/requests/limits';
+import { judgeCommand, judgeFileRead, judgeFileWrite, type Judgement, type Scene } from '../core/risk/judge';
+import { parseRules } from '../core/risk/user-rules';
+import { GATE_KEYS } from '../core/settings/keys';
+import { agentOverrides } from '../core/settings/overrides';
+import { readSettings } from '../core/settings/settings';
+import { type Call, type Conclusion, noOpinion } from './call';
+
+const OFF = noOpinion('passed', 'APPROVALS is off');
+
+export async function gate(call: Call): Promise<Conclusion> {
+  const { machine, paths, adapter, payload, caller } = call;
+  const settings = readSettings(paths.config, agentOverrides(machine.env));
+  if (settings.get('APPROVALS') === false) return OFF;
+  const action = adapter.hooks.action(payload, machine);
+  if (action.type === 'other') return noOpinion('passed', 'not a tool that the gate looks at');
+
+  const { rules, problems } = readRules(paths);
+  const isCommand = action.type === 'command';
+  const cwd = isCommand && action.cwd ? resolve(caller.cwd, action.cwd) : caller.cwd;
+  const guarded = { hookSettings: hookSettingsPaths(machine) };
+  const scene: Scene = { cwd, home: machine.home, shell: isCommand ? action.shell : 'bash', guarded, rules };
+  let judgement = judge(action, scene);
+  if (judgement.action === 'pass' && isCommand && settings.get('GATE_ALL')) {
+    judgement = { action: 'ask', kind: 'gate-all', reason: 'needs approval, like every command while GATE_ALL is on' };
+  }
+  if (judgement.action === 'pass') return noOpinion('passed', isCommand ? 'an ordinary command' : 'an ordinary file');
+
+  const { decide } = await import('./approval');
+  return decide(
+    { ...call, caller: { ...caller, cwd } },
+    {
+      action,
+      judgement,
+      problem: [...settings.problems(GATE_KEYS), ...problems][0],
+      seconds: settings.get('GATE_TIMEOUT'),
+    },
+  );
+}
+
+/** What cannot be judged is denied. */
+export async function gateFailed(
+  machine: Machine,
+  adapter: HookedAdapter,
+  call: Call | undefined,
+  problem: string,
+): Promise<Conclusion> {
+  if (readSettings(pathsOf(machine).config).get('APPROVALS') === false) return OFF;
+  const source = { agent: adapter.id, agentName: adapter.name, cwd: call?.caller.cwd ?? process.cwd() };
+  return (await import('./approval')).denyUnjudged(pathsOf(machine), source, problem);
+}
+
+function judge(action: Exclude<Action, { type: 'other' }>, scene: Scene): Judgement {
+  if (action.type === 'command') {
+    const problem = sizeProblem('The command', action.command, LIMITS.command);
+    if (problem) throw new Error(problem);
+    return judgeCommand(action.command, scene);
+  }
+  const judgeFile = action.type === 'write' ? judgeFileWrite : judgeFileRead;
+  return (
+    action.paths.map((path) => judgeFile(path, scene)).find((found) => found.action !== 'pass') ?? { action: 'pass' }
+  );
+}
+
+function readRules({ rules: file }: Paths): ReturnType<typeof parseRules> {
+  try {
+    const { rules, problems } = parseRules(readIfPresent(file) ?? '');
+    return { rules, problems: problems.map((problem) => `${file}, ${problem}.`) };
+  } catch (error) {
+    return { rules: [], problems: [`${file} cannot be read (${messageOf(error)}).`] };
+  }
+}

@@ -1,0 +1,42 @@
+import { messageOf } from '../core/errors';
+import { detachedClient } from '../core/hub/detached';
+import { LIMITS } from '../core/requests/limits';
+import type { SessionEvent } from '../core/sessions/session';
+import { agentOverrides } from '../core/settings/overrides';
+import { shorten } from '../core/text';
+import { type Call, type Conclusion, noOpinion } from './call';
+import { until } from './deadline';
+import { sourceOf } from './source';
+
+/** The agent waits for its hooks, so a hub that hangs must not hold it for long. */
+const PATIENCE_MS = 8000;
+/** In UTF-16 units, of which each takes up to three bytes. */
+const LONGEST_TEXT = LIMITS.message / 4;
+const MOST_TASKS = 20;
+
+/** Returns once the hub has the events. Delivery is the hub's business. */
+export function report(call: Call, events: SessionEvent[]): Promise<Conclusion> {
+  const late = noOpinion('failed', `the hub did not reply within ${PATIENCE_MS / 1000} s`);
+  return until(Date.now() + PATIENCE_MS, send(call, events), late);
+}
+
+async function send(call: Call, events: SessionEvent[]): Promise<Conclusion> {
+  const hub = detachedClient(call.machine);
+  const [source, overrides] = [sourceOf(call), agentOverrides(call.machine.env)];
+  try {
+    const done: string[] = [];
+    for (const event of events) done.push((await hub.call('report', { source, event: cut(event), overrides })).did);
+    return noOpinion('reported', done.join('; '));
+  } catch (error) {
+    return noOpinion('failed', messageOf(error));
+  }
+}
+
+function cut(event: SessionEvent): SessionEvent {
+  const short = (text: string): string => shorten(text, LONGEST_TEXT);
+  if (event.type === 'prompted') return { ...event, prompt: short(event.prompt) };
+  if (event.type === 'finished') {
+    return { ...event, message: short(event.message), background: event.background.slice(0, MOST_TASKS).map(short) };
+  }
+  return 'message' in event ? { ...event, message: short(event.message) } : event;
+}
