@@ -12,7 +12,8 @@ const LONGEST_NAP_MS = 15_000;
 export const systemClock: Clock = {
   now: () => Date.now(),
   at(time, callback) {
-    const nap = (): NodeJS.Timeout => setTimeout(wake, Math.min(Math.max(time - Date.now(), 0), LONGEST_NAP_MS));
+    const nap = (): ReturnType<typeof setTimeout> =>
+      setTimeout(wake, Math.min(Math.max(time - Date.now(), 0), LONGEST_NAP_MS));
     const wake = (): void => {
       if (Date.now() >= time) callback();
       else timer = nap();

@@ -18,11 +18,24 @@ const forNode = {
   logLevel: 'warning',
 };
 
+const forBrowser = {
+  absWorkingDir: root,
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+  logLevel: 'warning',
+};
+
 const bundles = [
   // A real import() would start Node's module loader, and does not work in a script run from the code cache.
   { ...forNode, entryPoints: { hook: 'hook-runner/main.ts' }, supported: { 'dynamic-import': false } },
   { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' } },
+  {
+    ...forBrowser,
+    entryPoints: ['main.tsx', 'inbox.css'].map((file) => ({ in: `webview/inbox/${file}`, out: 'inbox' })),
+  },
 ];
 
 await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
