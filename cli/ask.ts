@@ -90,7 +90,7 @@ async function askEverywhere(
   }
 }
 
-function reportPush({ hub }: Caller, id: string, say: (line: string) => void, alsoSuccess: boolean): void {
+export function reportPush({ hub }: Caller, id: string, say: (line: string) => void, alsoSuccess: boolean): void {
   let said: string | undefined;
   hub.watch({
     onSnapshot({ phone }) {

@@ -7,9 +7,10 @@ import { addGrants } from './grants';
 import { addInbox } from './inbox';
 import { addMcp } from './mcp';
 import { addNotify } from './notify';
+import { addPair } from './pair';
 
 /** Each adds its commands to the program. The order is that of `--help`. */
-const COMMANDS: ((program: Command) => void)[] = [addNotify, addAsk, addInbox, addGrants, addExplain, addMcp];
+const COMMANDS: ((program: Command) => void)[] = [addPair, addNotify, addAsk, addInbox, addGrants, addExplain, addMcp];
 
 async function main(): Promise<void> {
   const program = new Command('taskbell')

@@ -1,0 +1,53 @@
+import { randomInt } from 'node:crypto';
+import { KEYS } from '../settings/keys';
+import type { Settings } from '../settings/settings';
+
+export interface PairingGuide {
+  server: string;
+  topic: string;
+  /** For the QR: it subscribes the Android app. The app cannot take a server with a sub-path this way. */
+  link: string | undefined;
+  /** Subscribes any browser to the topic. */
+  webLink: string;
+  steps: { android: string[]; ios: string[] };
+}
+
+/** Letters alone, so that a phone's keyboard stays on one page, and no `l`, which reads as 1 or I. */
+const LETTERS = 'abcdefghijkmnopqrstuvwxyz';
+
+/** 28 letters in groups of seven: 130 random bits. */
+export function newTopic(): string {
+  const group = (): string => Array.from({ length: 7 }, () => LETTERS.charAt(randomInt(LETTERS.length))).join('');
+  return Array.from({ length: 4 }, group).join('-');
+}
+
+/** What a person needs in order to subscribe, if a topic is set. It never holds the token. */
+export function pairingGuide(settings: Settings): PairingGuide | undefined {
+  const topic = settings.get('NTFY_TOPIC');
+  if (!topic) return undefined;
+  const server = settings.get('NTFY_SERVER');
+  const { host, pathname, protocol } = new URL(server);
+  const link =
+    pathname === '/'
+      ? `ntfy://${host}/${topic}?display=TaskBell${protocol === 'http:' ? '&secure=false' : ''}`
+      : undefined;
+  const isPublic = server === KEYS.NTFY_SERVER.fallback;
+  const byHand = `tap + in the app and type the topic${isPublic ? '' : `, with "Use another server" set to ${server}`}`;
+  const login = settings.get('NTFY_TOKEN') ? ["If the app asks for a login, give the phone's own user."] : [];
+  const android = [
+    'Install ntfy from Google Play or F-Droid.',
+    link ? `Scan the QR code, or ${byHand}.` : `To subscribe, ${byHand}.`,
+    ...login,
+    isPublic
+      ? "Turn on Instant delivery in the topic's settings, or a dozing phone can be minutes late."
+      : 'Instant delivery is always on for your own server. Exempt ntfy from battery optimisation, so that it keeps running.',
+  ];
+  const ios = [
+    'Install ntfy from the App Store, and allow its notifications.',
+    `To subscribe, ${byHand}.`,
+    ...login,
+    ...(isPublic ? [] : ['Your server needs upstream-base-url: "https://ntfy.sh" to wake an iPhone.']),
+    'To see the buttons, press and hold a notification, or open it in the app.',
+  ];
+  return { server, topic, link, webLink: `${server}/${topic}`, steps: { android, ios } };
+}
