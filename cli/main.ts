@@ -5,12 +5,22 @@ import { addAsk } from './ask';
 import { addExplain } from './explain';
 import { addGrants } from './grants';
 import { addInbox } from './inbox';
+import { addLog } from './log';
 import { addMcp } from './mcp';
 import { addNotify } from './notify';
 import { addPair } from './pair';
 
 /** Each adds its commands to the program. The order is that of `--help`. */
-const COMMANDS: ((program: Command) => void)[] = [addPair, addNotify, addAsk, addInbox, addGrants, addExplain, addMcp];
+const COMMANDS: ((program: Command) => void)[] = [
+  addPair,
+  addNotify,
+  addAsk,
+  addInbox,
+  addGrants,
+  addLog,
+  addExplain,
+  addMcp,
+];
 
 async function main(): Promise<void> {
   const program = new Command('taskbell')

@@ -33,7 +33,9 @@ export async function decide(call: Call, { action, judgement, problem, seconds }
   const draft = { id: newId(), source: sourceOf(call), body, expiresAt, overrides: agentOverrides(call.machine.env) };
   const refusal =
     judgement.action === 'deny'
-      ? "The user's rules forbid it."
+      ? judgement.kind === 'user-rule'
+        ? "The user's rules forbid it."
+        : 'Nobody can approve it as it is.'
       : problem && `Nothing risky runs until the user has fixed this: ${problem}`;
   const ruling: Ruling = refusal ? { status: 'blocked', reason: refusal } : await ask(call, draft);
   logDecision(call.paths, draft, ruling);

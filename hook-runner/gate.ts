@@ -6,7 +6,6 @@ import { messageOf } from '../core/errors';
 import type { Machine } from '../core/machine';
 import { type Paths, pathsOf } from '../core/paths';
 import { readIfPresent } from '../core/private-files';
-import { LIMITS, sizeProblem } from '../core/requests/limits';
 import { judgeCommand, judgeFileRead, judgeFileWrite, type Judgement, type Scene } from '../core/risk/judge';
 import { parseRules } from '../core/risk/user-rules';
 import { GATE_KEYS } from '../core/settings/keys';
@@ -59,11 +58,7 @@ export async function gateFailed(
 }
 
 function judge(action: Exclude<Action, { type: 'other' }>, scene: Scene): Judgement {
-  if (action.type === 'command') {
-    const problem = sizeProblem('The command', action.command, LIMITS.command);
-    if (problem) throw new Error(problem);
-    return judgeCommand(action.command, scene);
-  }
+  if (action.type === 'command') return judgeCommand(action.command, scene);
   const judgeFile = action.type === 'write' ? judgeFileWrite : judgeFileRead;
   return (
     action.paths.map((path) => judgeFile(path, scene)).find((found) => found.action !== 'pass') ?? { action: 'pass' }

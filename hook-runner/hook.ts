@@ -24,7 +24,7 @@ export async function runHook(machine: Machine, id: string, role: string, argume
     const payload = argument === undefined ? await readPayload() : Payload.parse(argument);
     if (!payload) throw new Error('it is not a JSON object');
     if (Object.keys(SELF_CHECK).every((key) => payload.has(key))) return { stdout: selfCheckReply(id, role) };
-    const adapter = trueCaller(owner, payload);
+    const adapter = trueCaller(owner, payload, machine);
     const caller = adapter.hooks.caller(payload, machine);
     call = { machine, paths, adapter, payload, caller: { ...caller, cwd: caller.cwd ?? process.cwd() } };
     conclusion =

@@ -1,3 +1,4 @@
+import type { AgentEvent } from '../core/agents/agent-event';
 import { messageOf } from '../core/errors';
 import { detachedClient } from '../core/hub/detached';
 import { LIMITS } from '../core/requests/limits';
@@ -15,12 +16,12 @@ const LONGEST_TEXT = LIMITS.message / 4;
 const MOST_TASKS = 20;
 
 /** Returns once the hub has the events. Delivery is the hub's business. */
-export function report(call: Call, events: SessionEvent[]): Promise<Conclusion> {
+export function report(call: Call, events: AgentEvent[]): Promise<Conclusion> {
   const late = noOpinion('failed', `the hub did not reply within ${PATIENCE_MS / 1000} s`);
   return until(Date.now() + PATIENCE_MS, send(call, events), late);
 }
 
-async function send(call: Call, events: SessionEvent[]): Promise<Conclusion> {
+async function send(call: Call, events: AgentEvent[]): Promise<Conclusion> {
   const hub = detachedClient(call.machine);
   const [source, overrides] = [sourceOf(call), agentOverrides(call.machine.env)];
   try {
@@ -32,8 +33,16 @@ async function send(call: Call, events: SessionEvent[]): Promise<Conclusion> {
   }
 }
 
-function cut(event: SessionEvent): SessionEvent {
-  const short = (text: string): string => shorten(text, LONGEST_TEXT);
+function cut(event: AgentEvent): AgentEvent {
+  if (event.type === 'said') return { ...event, message: short(event.message) };
+  return event.type === 'fallback' ? { ...event, event: cutTexts(event.event) } : cutTexts(event);
+}
+
+function short(text: string): string {
+  return shorten(text, LONGEST_TEXT);
+}
+
+function cutTexts(event: SessionEvent): SessionEvent {
   if (event.type === 'prompted') return { ...event, prompt: short(event.prompt) };
   if (event.type === 'finished') {
     return { ...event, message: short(event.message), background: event.background.slice(0, MOST_TASKS).map(short) };

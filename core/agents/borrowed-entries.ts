@@ -6,9 +6,9 @@ import type { Payload } from './payload';
 import { ADAPTERS, hasHooks, type HookedAdapter } from './registry';
 
 /** The agent that sent this payload to an entry of `owner`. */
-export function trueCaller(owner: HookedAdapter, payload: Payload): HookedAdapter {
+export function trueCaller(owner: HookedAdapter, payload: Payload, machine: Machine): HookedAdapter {
   const borrower = ADAPTERS.filter(hasHooks).find(
-    ({ hooks: { borrows } }) => borrows?.from === owner.id && borrows.recognises(payload),
+    ({ hooks: { borrows } }) => borrows?.from === owner.id && borrows.recognises(payload, machine),
   );
   return borrower ?? owner;
 }

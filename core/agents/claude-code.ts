@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Machine } from '../machine';
 import type { Adapter, ConfigEntry, Json, Setup } from './adapter';
 import { commonCaller, commonNews, finished, hookGroup, permissionReply } from './claude-format';
-import { GATE_STATUS, MCP_TIMEOUT_SECONDS, MCP_TOOLS, TIMEOUT_SECONDS } from './entries';
+import { GATE_STATUS, listItem, mcpServer, MCP_TIMEOUT_SECONDS, MCP_TOOLS, TIMEOUT_SECONDS } from './entries';
 import type { Failure, News, Role } from './hooks';
 import type { Payload } from './payload';
 import { toolAction, type Tools } from './tool-calls';
@@ -23,7 +23,7 @@ export const claudeCode: Adapter = {
     action: (payload, machine) => toolAction(TOOLS, payload, machine),
     news,
     reply: permissionReply,
-    failureIn,
+    transcriptErrors: { live: false, read: failureIn },
   },
   // After 120 s a call moves to the background, and its result is marked as not coming from the user.
   mcp: { client: /^claude-code$/, waitSeconds: 100, sessionId: (env) => env.CLAUDE_CODE_SESSION_ID },
@@ -46,24 +46,13 @@ const folderOf = ({ env, home }: Machine): string => env.CLAUDE_CONFIG_DIR || jo
 const settingsOf = (machine: Machine): string => join(folderOf(machine), 'settings.json');
 
 function entries(setup: Setup): ConfigEntry[] {
-  const { machine, launcher, approvals } = setup;
+  const { machine, approvals } = setup;
+  const stateFile = join(machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json');
   const file = settingsOf(machine);
   const gate = { ...handler(setup, 'gate'), onFailure: 'block', statusMessage: GATE_STATUS };
   return [
-    {
-      kind: 'json-key',
-      file: join(machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json'),
-      path: ['mcpServers', 'taskbell'],
-      value: { type: 'stdio', ...launcher.exec(['mcp']), timeout: MCP_TIMEOUT_SECONDS * 1000, alwaysLoad: true },
-    },
-    ...MCP_TOOLS.map(
-      (tool): ConfigEntry => ({
-        kind: 'json-item',
-        file,
-        path: ['permissions', 'allow'],
-        value: `mcp__taskbell__${tool}`,
-      }),
-    ),
+    mcpServer(setup, stateFile, { type: 'stdio', timeout: MCP_TIMEOUT_SECONDS * 1000, alwaysLoad: true }),
+    ...MCP_TOOLS.map((tool) => listItem(file, ['permissions', 'allow'], `mcp__taskbell__${tool}`)),
     ...EVENTS.map((event) => hookGroup(file, event, handler(setup, 'event'))),
     ...(approvals ? [hookGroup(file, 'PreToolUse', gate, Object.keys(TOOLS).join('|'))] : []),
   ];

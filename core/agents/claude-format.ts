@@ -1,12 +1,13 @@
 // The hook format that Claude Code began and that Codex, Copilot, Devin and Gemini follow in part.
 import type { SessionEvent } from '../sessions/session';
 import type { ConfigEntry, Json } from './adapter';
+import { listItem } from './entries';
 import { type Caller, type News, NOT_NEWS, type Reply, type Verdict } from './hooks';
 import type { Payload } from './payload';
 
 /** An entry that joins the list of an event's groups. */
 export function hookGroup(file: string, event: string, handler: Json, matcher?: string): ConfigEntry {
-  return { kind: 'json-item', file, path: ['hooks', event], value: { ...(matcher && { matcher }), hooks: [handler] } };
+  return listItem(file, ['hooks', event], { ...(matcher && { matcher }), hooks: [handler] });
 }
 
 export function commonCaller(payload: Payload): Caller {

@@ -1,5 +1,7 @@
 // What the config entries of all agents agree on.
-import type { Setup } from './adapter';
+import { join } from 'node:path';
+import type { Machine } from '../machine';
+import type { ConfigEntry, Json, Setup } from './adapter';
 import type { Role } from './hooks';
 
 /** The agent's own limits. Ours come first: GATE_TIMEOUT is at most 3540, and an event takes seconds. */
@@ -20,4 +22,22 @@ export function hookLine(
   onWindows: 'powershell' | 'any',
 ): string {
   return launcher.line(['hook', id, role], machine.platform === 'win32' ? onWindows : 'posix');
+}
+
+/** The server in a `mcpServers` map, the shape that most agents read. */
+export function mcpServer({ launcher }: Setup, file: string, extra: Record<string, Json> = {}): ConfigEntry {
+  return { kind: 'json-key', file, path: ['mcpServers', 'taskbell'], value: { ...launcher.exec(['mcp']), ...extra } };
+}
+
+/** An item of a list that the user and other tools share. */
+export function listItem(file: string, path: string[], value: Json): ConfigEntry {
+  return { kind: 'json-item', file, path, value };
+}
+
+export function xdgConfig({ env, home }: Machine): string {
+  return env.XDG_CONFIG_HOME || join(home, '.config');
+}
+
+export function appData({ env, home }: Machine): string {
+  return env.APPDATA || join(home, 'AppData', 'Roaming');
 }

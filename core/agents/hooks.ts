@@ -1,7 +1,7 @@
 // The hook side of an adapter: an agent's payload in TaskBell's terms, and TaskBell's verdict in the agent's.
 import type { Machine } from '../machine';
 import type { Shell } from '../risk/judge';
-import type { Session, SessionEvent } from '../sessions/session';
+import type { AgentEvent } from './agent-event';
 import type { Payload } from './payload';
 
 export interface Hooks {
@@ -17,10 +17,8 @@ export interface Hooks {
   borrows?: Borrowing;
   /** Its hooks run under a daemon, which has the variables of whichever terminal started it. */
   detachedFromTerminal?: boolean;
-  /** Runs in the hub, which knows the session: completes an event, or says why it is no news. */
-  settle?(event: SessionEvent, session: Session | undefined, now: number): SessionEvent | string;
-  /** Runs in the hub during a turn, for errors that no hook reports. */
-  failureIn?(transcriptLine: Payload): Failure | undefined;
+  /** For errors that no hook reports. The hub looks when a session ends mid-turn and, if `live`, all through a turn. */
+  transcriptErrors?: { live: boolean; read(line: Payload): Failure | undefined };
 }
 
 export type Role = 'gate' | 'event';
@@ -41,7 +39,7 @@ export type Action =
   | { type: 'other' };
 
 /** The events in order, or the reason that there are none. */
-export type News = SessionEvent[] | string;
+export type News = AgentEvent[] | string;
 
 /** `pass` is no opinion: the agent's own permission system applies. Only the user's approval gives `allow`. */
 export type Verdict = { type: 'pass' } | { type: 'allow' | 'deny'; reason: string };
@@ -60,8 +58,8 @@ export interface Failure {
 export interface Borrowing {
   /** The id of the agent whose entries it runs. */
   from: string;
-  /** By the payload alone: a repository can set an agent's variables. */
-  recognises(payload: Payload): boolean;
+  /** Never by a variable alone: a repository can set those. */
+  recognises(payload: Payload, machine: Machine): boolean;
   /** The file that holds its own entries. */
   ownEntries(machine: Machine): string;
 }

@@ -32,9 +32,7 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
     },
     answer: ({ id, answer, surface }) => requests.answer(id, answer, surface),
     revoke: ({ id }) => ({ revoked: grants.revokeWhere((grant) => grant.id === id) }),
-    report({ source, event, overrides }) {
-      return { did: dispatcher.report(sessions.record(sessions.originOf(source), event), event, overrides) };
-    },
+    report: ({ source, event, overrides }) => ({ did: hub.reports.take(source, event, overrides) }),
     async ping({ source, overrides, immediate = false, ...content }) {
       const problem = sizeProblem('The message', `${content.title ?? ''}${content.message}`, LIMITS.message);
       if (problem) throw new UserError(problem);

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { Reports } from '../agents/reports';
 import { Dispatcher } from '../attention/dispatcher';
 import { Snooze } from '../attention/snooze';
 import { systemClock } from '../clock';
@@ -7,6 +8,7 @@ import { pathsOf, shortHost } from '../paths';
 import type { ClosedRequest } from '../requests/outcome';
 import { withWaiting } from '../sessions/transitions';
 import { LiveSettings } from '../settings/live-settings';
+import { logAbandonedApprovals } from './abandoned-approvals';
 import { Askers } from './askers';
 import type { HubContext } from './context';
 import { EditorWindows } from './editor-windows';
@@ -22,6 +24,7 @@ export interface HubParts extends HubContext {
   grants: Grants;
   watchers: Watchers;
   dispatcher: Dispatcher;
+  reports: Reports;
   snooze: Snooze;
   /** Whether there is a request, a held ping or a live session. */
   isBusy(): boolean;
@@ -55,8 +58,10 @@ export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own
   const context: HubContext = { machine, paths, clock, log, openShelf, settings, requests, sessions, windows, changed };
   const snooze = own(new Snooze(context));
   const dispatcher = new Dispatcher(context);
+  const reports = own(new Reports(sessions, (...report) => dispatcher.report(...report)));
+  logAbandonedApprovals(context);
   const isBusy = (): boolean => requests.listOpen().length > 0 || sessions.list().length > 0;
-  const parts: HubParts = { ...context, askers, grants, watchers, dispatcher, snooze, isBusy };
+  const parts: HubParts = { ...context, askers, grants, watchers, dispatcher, reports, snooze, isBusy };
   return parts;
 }
 

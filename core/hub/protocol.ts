@@ -1,11 +1,12 @@
 // Every message between the hub and its clients: one JSON object a line. Two versions can meet on one socket,
 // so add calls and optional fields, and never change the meaning of one that exists.
 import * as z from 'zod/mini';
+import { AgentEvent } from '../agents/agent-event';
 import { Overrides, Source } from '../requests/origin';
 import { Answer, Outcome, Receipt, Surface } from '../requests/outcome';
 import { Delivery, Ping, PingDraft } from '../requests/ping';
 import { Id, RequestDraft } from '../requests/request';
-import { Session, SessionEvent } from '../sessions/session';
+import { Session } from '../sessions/session';
 import { SnapshotUpdate } from './snapshot';
 
 /** What an editor window tells the hub about itself, whenever it changes. */
@@ -43,7 +44,7 @@ const DECLARED = {
 
   /** The result says what the hub did about it, for the hook's log. */
   report: {
-    params: z.object({ source: Source, event: SessionEvent, overrides: Overrides }),
+    params: z.object({ source: Source, event: AgentEvent, overrides: Overrides }),
     result: z.object({ did: z.string() }),
   },
   ping: { params: PingDraft, result: z.object({ deliveries: z.array(Delivery) }) },

@@ -50,6 +50,7 @@ export class SessionList {
       host: this.host,
       sessionTitle: source.sessionTitle || known?.sessionTitle,
       pid: source.pid ?? known?.pid,
+      transcript: source.transcript ?? known?.transcript,
       terminal: source.terminal ?? known?.terminal,
     };
   }
