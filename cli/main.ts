@@ -9,9 +9,12 @@ import { addLog } from './log';
 import { addMcp } from './mcp';
 import { addNotify } from './notify';
 import { addPair } from './pair';
+import { addSetup } from './setup';
+import { addUninstall } from './uninstall';
 
 /** Each adds its commands to the program. The order is that of `--help`. */
 const COMMANDS: ((program: Command) => void)[] = [
+  addSetup,
   addPair,
   addNotify,
   addAsk,
@@ -20,6 +23,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addLog,
   addExplain,
   addMcp,
+  addUninstall,
 ];
 
 async function main(): Promise<void> {

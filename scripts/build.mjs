@@ -15,6 +15,8 @@ const forNode = {
   target: 'node20',
   // jsonc-parser's `main` is a UMD file whose inner requires esbuild cannot follow.
   mainFields: ['module', 'main'],
+  // A real import() would start Node's module loader, and does not work in a script run from the code cache.
+  supported: { 'dynamic-import': false },
   logLevel: 'warning',
 };
 
@@ -28,8 +30,7 @@ const forBrowser = {
 };
 
 const bundles = [
-  // A real import() would start Node's module loader, and does not work in a script run from the code cache.
-  { ...forNode, entryPoints: { hook: 'hook-runner/main.ts' }, supported: { 'dynamic-import': false } },
+  { ...forNode, entryPoints: { load: 'loader/main.ts', hook: 'hook-runner/main.ts' } },
   { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' } },
   {

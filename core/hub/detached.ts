@@ -8,13 +8,13 @@ const INHERITED = ['ELECTRON_RUN_AS_NODE', 'SystemRoot'];
 
 /** A client that starts the hub as a process of its own. Every bundle lies beside the hub's. */
 export function detachedClient(machine: Machine, bundles: string = __dirname): HubClient {
-  return new HubClient(pathsOf(machine), () => startDetachedHub(machine, join(bundles, 'hub.cjs')));
+  return new HubClient(pathsOf(machine), () => startDetachedHub(machine, join(bundles, 'load.cjs')));
 }
 
-async function startDetachedHub(machine: Machine, script: string): Promise<void> {
+async function startDetachedHub(machine: Machine, loader: string): Promise<void> {
   // Loaded only now: it costs milliseconds, and most calls find a hub running.
   const { spawn } = await import('node:child_process');
-  const child = spawn(process.execPath, [script], {
+  const child = spawn(process.execPath, [loader, 'hub'], {
     cwd: machine.home,
     env: { ...pickVariables(machine.env, INHERITED), HOME: machine.home, USERPROFILE: machine.home },
     detached: true,

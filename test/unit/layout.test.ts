@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { ROOT } from '../rig/sandbox';
 
-const FOLDERS = ['answer', 'cli', 'core', 'extension', 'hook-runner', 'hub-process', 'mcp-server', 'webview'];
+const FOLDERS = ['answer', 'cli', 'core', 'extension', 'hook-runner', 'hub-process', 'loader', 'mcp-server', 'webview'];
 
 const sources = FOLDERS.filter((folder) => existsSync(join(ROOT, folder)))
   .flatMap((folder) =>

@@ -1,0 +1,47 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod/mini';
+import type { ConfigEntry } from '../agents/adapter';
+import { parseJson } from '../json';
+import type { Machine } from '../machine';
+import { readIfPresent, writePrivateFile } from '../private-files';
+import { layoutOf } from './layout';
+
+const place = { file: z.string(), path: z.array(z.string()) };
+const Entry: z.ZodMiniType<ConfigEntry> = z.union([
+  z.object({ kind: z.enum(['json-key', 'json-default']), ...place, value: z.json() }),
+  z.object({ kind: z.literal('json-item'), ...place, value: z.json(), onlyIfListed: z.optional(z.boolean()) }),
+  z.object({ kind: z.literal('toml-table'), ...place, value: z.record(z.string(), z.json()) }),
+  z.object({ kind: z.literal('file'), file: z.string(), text: z.string() }),
+]);
+
+const Ledger = z.object({
+  /** By path. The entries are here because the variable that chose a file may not be set the next time. */
+  files: z.record(
+    z.string(),
+    z.object({
+      agent: z.string(),
+      plain: z.array(Entry),
+      gated: z.array(Entry),
+      /** The file before it had any entry of ours; `null` if there was none. */
+      original: z.nullable(z.string()),
+    }),
+  ),
+  /** Those that we created, and remove once they are empty. */
+  folders: z.array(z.string()),
+  /** The shell start-up file that puts `taskbell` on PATH. */
+  profile: z.optional(z.object({ file: z.string(), existed: z.boolean() })),
+});
+/** What set-up has changed outside TaskBell's own folders. */
+export type Ledger = z.infer<typeof Ledger>;
+
+export function readLedger(machine: Machine): Ledger {
+  return parseJson(readIfPresent(layoutOf(machine).ledger) ?? '', Ledger) ?? { files: {}, folders: [] };
+}
+
+export function updateLedger(machine: Machine, change: (ledger: Ledger) => void): void {
+  const ledger = readLedger(machine);
+  const before = structuredClone(ledger);
+  change(ledger);
+  if (!isDeepStrictEqual(before, ledger))
+    writePrivateFile(layoutOf(machine).ledger, `${JSON.stringify(ledger, null, 2)}\n`);
+}

@@ -1,0 +1,103 @@
+import { type LauncherPlan, NO_NODE, NODE_CHECK, REFUSAL_START, UNTRUSTED_VARIABLES } from './launcher-plan';
+import { quotePosix } from './quoting';
+
+const LINKER_VARIABLES = [
+  'LD_PRELOAD',
+  'LD_AUDIT',
+  'LD_LIBRARY_PATH',
+  'DYLD_INSERT_LIBRARIES',
+  'DYLD_LIBRARY_PATH',
+  'GCONV_PATH',
+];
+
+/** Never PATH for an agent's calls, and no version manager's shim: a repository can steer both. */
+const USUAL_NODES = [
+  '/opt/homebrew/bin/node',
+  '/usr/local/bin/node',
+  '/usr/bin/node',
+  '/opt/local/bin/node',
+  '/home/linuxbrew/.linuxbrew/bin/node',
+  '/run/current-system/sw/bin/node',
+  '/snap/node/current/bin/node',
+];
+const NODES_AT_HOME = [
+  '.nix-profile/bin/node',
+  '.nvm/versions/node/*/bin/node',
+  '.local/share/fnm/node-versions/*/installation/bin/node',
+  'Library/Application\\ Support/fnm/node-versions/*/installation/bin/node',
+  '.local/share/mise/installs/node/*/bin/node',
+  '.asdf/installs/nodejs/*/bin/node',
+  '.volta/tools/image/node/*/bin/node',
+  '.vscode-server/cli/servers/*/server/node',
+  '.*-server/bin/*/node',
+];
+
+/**
+ * Until a Node has failed, the script uses only the shell's built-ins and starts nothing but that Node.
+ * `shellIsBash` adds -p, with which bash takes no functions or options from the environment.
+ */
+export function posixLauncher(plan: LauncherPlan, shellIsBash: boolean): string {
+  const refusals = plan.agents.map(({ id, refusal }) => `    ${id}) reason=${quotePosix(refusal)} ;;`);
+  const libraryPath = plan.libraryPath ? `\n  export LD_LIBRARY_PATH=${quotePosix(plan.libraryPath)}` : '';
+  return `#!/bin/sh${shellIsBash ? ' -p' : ''}
+# The program that agents call. TaskBell rewrites this file at each set-up and upgrade.
+home=${quotePosix(plan.home)}
+loader=${quotePosix(plan.loader)}
+node=${quotePosix(plan.node ?? '')}
+on_path=
+
+works() {
+  [ -x "$1" ] && "$1" -e '${NODE_CHECK}' </dev/null >/dev/null 2>&1
+}
+
+find_node() {
+  for node in ${['"$on_path"', ...USUAL_NODES, ...NODES_AT_HOME.map((path) => `"$home"/${path}`)].join(' \\\n    ')}; do
+    works "$node" && return
+  done
+  export ELECTRON_RUN_AS_NODE=1
+  for node in ${[...plan.editors, ''].map(quotePosix).join(' ')}; do
+    [ -x "$node" ] && return
+  done
+  printf '%s\\n' ${quotePosix(NO_NODE)} >&2
+  return 1
+}
+
+distrust_environment() {
+  unset ${[...UNTRUSTED_VARIABLES, ...LINKER_VARIABLES].join(' ')}
+  export HOME="$home"${libraryPath}
+}
+
+# Not exec: someone has to be left to see a crash. Status 2 is how a hook blocks.
+run_hook() {
+  [ -s "$loader" ] && TASKBELL_LAUNCHER=$$ "$node" "$loader" "$@"
+  status=$?
+  [ "$status" = 0 ] || [ "$status" = 2 ]
+}
+
+case $1 in
+hook)
+  distrust_environment
+  if { [ -x "$node" ] && run_hook "$@"; } || { ! works "$node" && find_node && run_hook "$@"; }; then
+    [ "$3" = event ] || exit "$status"
+  fi
+  [ "$3" = gate ] || exit 0
+  case $2 in
+${refusals.join('\n')}
+    *) reason=${quotePosix(REFUSAL_START)} ;;
+  esac
+  # Most agents run the command after any other status, and some after a silent 2.
+  printf '%s\\n' "$reason" >&2
+  exit 2
+  ;;
+mcp)
+  distrust_environment
+  [ -x "$node" ] || find_node || exit 1
+  exec "$node" "$loader" mcp
+  ;;
+*)
+  [ -x "$node" ] || { on_path=$(command -v node); find_node; } || exit 1
+  exec "$node" ${quotePosix(plan.cli)} "$@"
+  ;;
+esac
+`;
+}

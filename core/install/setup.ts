@@ -1,0 +1,73 @@
+import { chmodSync } from 'node:fs';
+import { UserError } from '../errors';
+import type { Machine } from '../machine';
+import { pathsOf } from '../paths';
+import { KEYS } from '../settings/keys';
+import { type SettingChanges, saveSettings } from '../settings/save';
+import { readSettings } from '../settings/settings';
+import { type AgentChange, adaptersNamed, changeAgents, isChanged, problemsOf, surveyAgents } from './agents';
+import { missingFolders } from './config-file';
+import { updateLedger } from './ledger';
+import { applyFile, type Goal, planFile, setupOf } from './registration';
+import { installRuntime, type RuntimeSource } from './runtime';
+import { type SettingChoices, settingChanges } from './setup-settings';
+
+export interface SetupChoices extends SettingChoices {
+  /** Agents to add. Those that are registered stay so. By default, all that are detected if none is registered. */
+  agents?: string[];
+}
+
+export interface SetupPlan {
+  agents: AgentChange[];
+  approvals: boolean;
+  /** The keys that change. The values may be secret. */
+  settings: SettingChanges;
+}
+
+export interface SetupResult {
+  agents: AgentChange[];
+  /** Whether any file changed. */
+  changed: boolean;
+  /** One line for each file that was left alone. */
+  problems: string[];
+  /** What only the user can do now. */
+  nextSteps: string[];
+}
+
+/** Changes nothing. */
+export function planSetup(machine: Machine, choices: SetupChoices): SetupPlan {
+  const saved = readSettings(pathsOf(machine).config);
+  const settings = settingChanges(machine, saved, choices);
+  const [problem] = saved.problems(Object.keys(KEYS).filter((name) => !(name in settings)));
+  if (problem) throw new UserError(problem);
+  const approvals = choices.approvals ?? saved.get('APPROVALS') ?? false;
+  // The registered ones always take part, since approvals are on or off for all.
+  const survey = surveyAgents(machine);
+  const registered = survey.filter((agent) => agent.registered);
+  const added =
+    choices.agents ?? (registered.length > 0 ? [] : survey.filter((agent) => agent.detected).map(({ id }) => id));
+  const ids = [...added, ...registered.map(({ id }) => id)];
+  return { agents: changeAgents(machine, ids, goalOf(approvals), planFile), approvals, settings };
+}
+
+/** The runtime comes first, so that no entry ever names a launcher that is not there. */
+export function applySetup(machine: Machine, source: RuntimeSource, plan: SetupPlan): SetupResult {
+  const paths = pathsOf(machine);
+  const isNewRuntime = installRuntime(machine, source);
+  updateLedger(machine, (ledger) => ledger.folders.push(...missingFolders(paths.settings)));
+  saveSettings(paths.config, plan.settings);
+  chmodSync(paths.settings, 0o700);
+  const ids = plan.agents.map(({ id }) => id);
+  const agents = changeAgents(machine, ids, goalOf(plan.approvals), applyFile);
+  const changedIds = agents.filter(({ files }) => files.some(isChanged)).map(({ id }) => id);
+  return {
+    agents,
+    changed: isNewRuntime || changedIds.length > 0 || Object.keys(plan.settings).length > 0,
+    problems: problemsOf(agents),
+    nextSteps: adaptersNamed(changedIds).flatMap((adapter) => adapter.nextSteps(setupOf(machine, plan.approvals))),
+  };
+}
+
+export function goalOf(approvals: boolean): Goal {
+  return approvals ? 'gated' : 'plain';
+}
