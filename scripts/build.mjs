@@ -1,7 +1,8 @@
 // Bundles every program into dist/.
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { thirdPartyNotices } from './notices.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
@@ -40,4 +41,6 @@ const bundles = [
 ];
 
 await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
-await Promise.all(bundles.map((options) => build(options)));
+const results = await Promise.all(bundles.map((options) => build({ ...options, metafile: true })));
+const metafiles = results.map(({ metafile }) => metafile);
+await writeFile(new URL('../dist/THIRD-PARTY-NOTICES.txt', import.meta.url), thirdPartyNotices(root, metafiles));

@@ -11,7 +11,7 @@ export function ensureDependencies() {
   const pins = Object.entries(readManifest(ROOT).devDependencies);
   if (pins.every(([name, version]) => readManifest(join(ROOT, 'node_modules', name))?.version === version)) return;
   console.error('Installing dependencies (npm ci)');
-  if (runNpm(['ci', '--include=dev', '--ignore-scripts'], { cwd: ROOT })) return;
+  if (runNpm(['ci', '--global=false', '--include=dev', '--ignore-scripts'], { cwd: ROOT })) return;
   console.error('npm ci failed: check the connection to the npm registry, then try again.');
   process.exit(1);
 }
