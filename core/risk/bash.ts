@@ -138,7 +138,8 @@ function runCommand(command: Command, frame: Frame, io: Io): string {
     assignments.length > 0 && command.name && !/^(read|cd|eval)$/.test(words[0] ?? '') ? frame.child() : frame;
   for (const assignment of assignments) assign(assignment, scope);
   const [name, ...args] = words;
-  if (name === undefined) return '';
+  // `$(<file)` is the file's text.
+  if (name === undefined) return assignments.length === 0 ? (io.stdin ?? '') : '';
   return scope.functionNamed(name)?.(args, scope, io) ?? frame.walk.run(words, scope, io);
 }
 

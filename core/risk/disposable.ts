@@ -12,12 +12,13 @@ const GENERATED = `node_modules bower_components jspm_packages .pnpm-store .next
   .externalnativebuild _build .elixir_ls .stack-work dist-newstyle zig-cache .zig-cache zig-out .terraform .terragrunt-cache
   cmakefiles cmakecache.txt autom4te.cache .ccache .bloop .metals .bsp .cpcache .shadow-cljs elm-stuff _site .jekyll-cache
   .phpunit.cache .phpunit.result.cache .ds_store thumbs.db .vs testresults .kotlin .direnv .deno .react-router .vinxi .nitro
-  .contentlayer .open-next .yarn-cache .npm-cache .gocache .tsbuildinfo .benchmarks .metro-cache nohup.out __macosx`;
+  .contentlayer .open-next .yarn-cache .npm-cache .gocache .tsbuildinfo .benchmarks .metro-cache nohup.out __macosx
+  .symlinks .terraform.lock.hcl .flutter-plugins .flutter-plugins-dependencies .packages .import .godot .ipython_cache`;
 
 /** These are generated too, unless they sit among the sources. */
 const USUALLY_GENERATED = `dist build out output target obj coverage cov cover tmp temp cache caches vendor deps logs log env
-  .gradle .bundle generated gen __generated__ site reports artifacts debug release builddir wheelhouse scratch esm cjs`;
-const SOURCE_FOLDERS = 'src lib source sources components routes pages controllers models internal data';
+  .gradle .bundle generated gen __generated__ site artifacts debug release builddir wheelhouse scratch esm cjs`;
+const SOURCE_FOLDERS = 'src lib source sources components routes pages controllers models internal packages apps services crates libs modules plugins';
 /** Outside the project only these are taken for build output. */
 const BUILD_OUTPUT = 'dist build target coverage';
 
@@ -30,7 +31,7 @@ const HOME_CACHES =
 const GENERATED_FILES =
   /\.(pyc|pyo|o|obj|a|so|dylib|dll|exe|class|jar|war|wasm|log|log\.[\d*]+|tmp|temp|swp|swo|bak|orig|rej|pid|lock|sock|map|tsbuildinfo|egg-info|dist-info|whl|tgz|vsix|nupkg|gem|gcda|gcno|gcov|profraw|prof|cpuprofile|heapsnapshot|lcov|out|aux|toc|bbl|blg|fls|fdb_latexmk|beam|hi|dsym|xcresult|cache|test|snap\.new|g\.dart|pb\.go|retry|tfplan)\*?$|~$|^(\._|\.coverage|coverage[.*]|npm-debug|yarn-error|core\.[\d*]|hs_err_pid|junit|package-lock\.json|pnpm-lock\.yaml|bun\.lockb)/;
 const GENERATED_FOLDERS =
-  /^(\.?(cmake-build|bazel|dist|build|out|coverage|te?mp|venv|target)([-_.]|\*$)|.*[-_](cache|build|dist|te?mp|venv|output)$)/;
+  /^(\.?(cmake-build|bazel|dist|build|out|coverage|te?mp|venv|target)([-_.](?!scripts?|tools?|config|utils?|src|notes|docs|support|logic|system|of)|\*$)|.*[-_](cache|build|dist|te?mp|venv|output)$)/;
 
 export function isDisposable(path: string, places: Places): boolean {
   const { project, home } = places;
@@ -56,5 +57,7 @@ function isGeneratedInProject(relative: string, segments: string[]): boolean {
   const at = segments.findIndex(
     (segment) => listed(USUALLY_GENERATED, segment) || GENERATED_FOLDERS.test(segment.slice(-100)),
   );
-  return at >= 0 && (segments[at] === 'dist' || !listed(SOURCE_FOLDERS, segments[at - 1]));
+  if (at < 0 || (segments[at] === 'site' && at < segments.length - 1 && segments.at(-1) !== '*')) return false;
+  if (listed(SOURCE_FOLDERS, segments[at - 1])) return segments[at] === 'dist';
+  return !segments.slice(0, at).includes('src') || listed(BUILD_OUTPUT, segments[at]);
 }

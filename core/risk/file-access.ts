@@ -17,7 +17,7 @@ const PRINTERS = `cat tac nl less more most head tail bat batcat strings xxd od 
 /** Their first operand is a pattern or a program, not a file. */
 const SEARCHERS = 'grep egrep fgrep zgrep rg ag ack sed gsed awk gawk jq yq findstr';
 const SEARCH_FLAGS = `-e --regexp -f --file -A -B -C -m --include --exclude --exclude-dir -g --glob -t --type -T --expression`;
-const WRITERS = '> >> tee sponge truncate touch vi vim nvim nano emacs ed ex sudoedit patch dos2unix notepad';
+const WRITERS = '> >> tee sponge truncate touch vi vim nvim nano emacs ed ex sudoedit dos2unix notepad';
 const ALTERERS = 'chmod chown chgrp chattr chflags setfacl icacls takeown attrib set-acl';
 export const DELETERS = 'rm grm unlink rimraf del-cli trash trash-put shred srm wipe sdelete';
 export const SENDERS =
@@ -43,12 +43,14 @@ function findAccesses(call: Call): Access[] {
     return as(
       'delete',
       operandsOf(args, program === 'shred' ? '-n -s' : ''),
-      recursive || listed('rimraf del-cli', program),
+      recursive || listed('rimraf del-cli trash trash-put', program),
     );
   }
+  if (listed('patch apply_patch', program)) return as('write', [...operands, ...patchedFiles(call.stdin ?? args[0])]);
   if (listed(WRITERS, program)) return as('write', operandsOf(args, '-s -c -d -r'));
   if (listed(ALTERERS, program)) return as('alter', operands, recursive);
   if (program === 'dd') return [...as('write', valuesOf(args, 'of')), ...as('print', valuesOf(args, 'if'))];
+  if (listed('echo printf', program)) return as('print', args.map(fileBehind));
   if (listed(PRINTERS, program)) return as('print', [...operands, input]);
   if (listed(SEARCHERS, program)) {
     const files = searchedFiles(call);
@@ -76,7 +78,7 @@ function findAccesses(call: Call): Access[] {
     );
     const target = valuesOf(args, program === 'rsync' ? '' : '-t --target-directory')[0] ?? paths.pop() ?? '';
     if (/^[^/\\]{2,}:/.test(target)) return as('send', paths, true);
-    const written = as('write', [target, ...paths.map((path) => `${target}/${nameOf(path)}`)]);
+    const written = [...as('write', [target]), ...as('write', paths.map((path) => `${target.slice(0, 1000)}/${nameOf(path)}`), true)];
     return [...as(program === 'mv' ? 'alter' : 'copy', paths, true), ...written];
   }
   if (listed('tar zip 7z 7za', program)) {
@@ -87,7 +89,9 @@ function findAccesses(call: Call): Access[] {
   }
   if (program === 'ssh') return as('send', [input]);
   if (program === 'git') {
-    if (matches('checkout|restore|rm|mv !--staged|--cached', args)) return as('write', operands.slice(1));
+    if (matches('apply', args)) return as('write', patchedFiles(call.stdin));
+    if (matches('rm !--cached|-n', args)) return as('delete', operands.slice(operands.indexOf('rm') + 1), recursive);
+    if (matches('checkout|restore|mv !--staged', args)) return as('write', operands.slice(1));
     return matches('show', args)
       ? as(
           'print',
@@ -108,9 +112,13 @@ function findAccesses(call: Call): Access[] {
     : [];
 }
 
-export function searchedFiles({ program, args }: Call): string[] {
+function searchedFiles({ program, args }: Call): string[] {
   const takesValues = program === 'jq' ? '--indent' : program.endsWith('awk') ? '-F -v -f' : SEARCH_FLAGS;
-  const operands = operandsOf(args, takesValues).filter((operand) => operand !== '' && !/^\/\w$/.test(operand));
+  const operands = operandsOf(args, takesValues).filter((operand) => (operand !== '' || program !== 'sed') && !/^\/\w$/.test(operand));
   const patternIsFlag = program !== 'jq' && valuesOf(args, '-e --regexp -f --file --expression').length > 0;
   return [...(patternIsFlag ? operands : operands.slice(1)), ...valuesOf(args, '--include')];
+}
+
+function patchedFiles(patch: string | undefined): string[] {
+  return patch?.match(/(?<=^\+\+\+ b\/|^\*\*\* (?:Add|Update|Delete) File: ).+/gm) ?? [];
 }

@@ -8,12 +8,28 @@ import { contentsOf, DOWNLOAD, derivedFrom, ENVIRONMENT, isUnknown, OUTPUT, unkn
 const DOWNLOADERS = 'curl wget wget2 fetch http https xh curlie aria2c lynx lwp-request nc ncat netcat socat';
 
 /** These print some or all of their input's lines, unchanged. */
-const LINE_FILTERS = 'tee sort uniq head tail tac grep egrep rg where-object select-object sort-object out-string';
+const LINE_FILTERS = 'tee sort uniq head tail tac grep egrep rg select-object sort-object out-string';
+
+const CACHE = '/tmp/cache';
+const KNOWN_OUTPUTS: [programs: string, pattern: string, output: string][] = [
+  ['gh glab', 'api|gist|snippet', DOWNLOAD],
+  ['aws', 's3 cp s3://*', DOWNLOAD],
+  ['gsutil rclone', 'cat', DOWNLOAD],
+  ['npm pnpm', 'config get cache', CACHE],
+  ['yarn pip uv', 'cache dir', CACHE],
+  ['pnpm', 'store path', CACHE],
+  ['go', 'env gocache|gomodcache', CACHE],
+  ['brew', '--cache', CACHE],
+  ['poetry', 'env info --path|-p', '.venv'],
+];
 
 export function outputOf(call: Call, contents: (path: string) => string | undefined): string {
   const { program, args, stdin } = call;
   if (listed(DOWNLOADERS, program)) return DOWNLOAD;
   if (listed('find gfind fd fdfind', program)) return asLines(foundPaths(call));
+  const known = KNOWN_OUTPUTS.find(([programs, pattern]) => listed(programs, program) && matches(pattern, args));
+  if (known) return known[2];
+  if (stdin?.includes(ENVIRONMENT) && hidesInput([program, ...args])) return OUTPUT;
   if (listed(LINE_FILTERS, program) && stdin !== undefined) return stdin;
   const operands = operandsOf(args);
   switch (program) {
@@ -41,6 +57,7 @@ export function outputOf(call: Call, contents: (path: string) => string | undefi
       return call.cwd;
     case 'realpath':
     case 'readlink':
+    case 'touch':
       return asLines(operands);
     case 'which':
     case 'command':
@@ -62,9 +79,12 @@ export function outputOf(call: Call, contents: (path: string) => string | undefi
     case ':':
       return '';
     case 'git':
+      if (matches('ls-files', args)) return asLines((operands.length > 1 ? operands.slice(1) : ['*']).map((path) => `**/${path}`));
+      if (matches('diff --name-only', args)) return '**/*';
       return matches('rev-parse --show-toplevel', args) ? call.places.project : OUTPUT;
-    case 'gh':
-      return matches('api|gist', args) ? DOWNLOAD : OUTPUT;
+    case 'where-object':
+      return narrowed(stdin ?? OUTPUT, args.flatMap(linesOf));
+    
     default:
       return derivedFrom(stdin, ...operands.map(contents));
   }
@@ -106,4 +126,14 @@ function printed([format = '', ...values]: string[]): string {
   const [first = '', ...rest] = format.replace(/\\[n0]/g, '\n').split(/%[sbq]/);
   if (rest.length === 1 && format.length < 200) return values.map((value) => first + value + rest[0]).join('');
   return linesOf(first + rest.map((text, at) => (values[at] ?? '') + text).join('')).join('\n');
+}
+
+/** Narrows a listing such as `src/*` by a PowerShell condition such as `Name -eq 'bin'`. */
+function narrowed(listing: string, condition: string[]): string {
+  const at = condition.findIndex((word) => /^-(eq|like|in)$/i.test(word));
+  const rest = condition.slice(at + 1);
+  const end = rest.findIndex((word) => word.startsWith('-'));
+  const names = end < 0 ? rest : rest.slice(0, end);
+  if (at < 0 || names.length === 0 || names.length > 16 || condition.some((word) => /^-(or|not)$/i.test(word))) return listing;
+  return asLines(linesOf(listing).flatMap((path) => (path.endsWith('/*') ? names.map((name) => path.slice(0, -1) + name.slice(0, 100).replace(/^\.(?=\w{1,3}$)/, '*.')) : path)));
 }

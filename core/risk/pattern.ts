@@ -55,7 +55,7 @@ function matchesInOrder(terms: string[], args: string[], from: number): boolean 
 
 export function hasArgument(args: string[], alternatives: string): boolean {
   return alternatives.split('|').some((wanted) => {
-    if (/^-\w$/.test(wanted))
+    if (/^-[a-z]$/i.test(wanted))
       return args.some((arg) => /^-[a-zA-Z\d]{1,7}$/.test(arg) && arg.includes(wanted.charAt(1)));
     const lower = wanted.toLowerCase();
     return args.some((arg, at) => {

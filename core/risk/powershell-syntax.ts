@@ -92,15 +92,22 @@ function readPieces(cursor: Cursor): Piece[] | undefined {
   }
   const quote = take(cursor, /@['"](?=\r?\n)|['"]/y);
   if (quote === '"') return readExpandable(cursor, '"');
+  if (quote === "'") return [{ type: 'quoted', text: readVerbatim(cursor) }];
   if (quote) {
-    // An unclosed quote hides nothing: what follows it is read as commands.
-    const text = takeUntil(cursor, quote === "'" ? "'" : `\n${quote.charAt(1)}@`) ?? '';
+    const text = takeUntil(cursor, `\n${quote.charAt(1)}@`) ?? '';
     return quote === '@"' ? readExpandable({ ...cursor, text, at: 0 }, undefined) : [{ type: 'quoted', text }];
   }
   const variable = readVariable(cursor);
   if (variable) return [variable];
   const bare = take(cursor, /[^\s;|&(){},'"$>`]+|`[^\r\n]|\$/y);
   return bare ? [{ type: 'bare', text: bare.replace('`', '') }] : undefined;
+}
+
+/** An unclosed quote hides nothing: what follows it is read as commands. */
+function readVerbatim(cursor: Cursor): string {
+  let text = takeUntil(cursor, "'") ?? '';
+  while (take(cursor, /'/y)) text += `'${takeUntil(cursor, "'") ?? ''}`;
+  return text;
 }
 
 function readVariable(cursor: Cursor): Piece | undefined {

@@ -3,7 +3,7 @@ import { CMDLET_ALIASES, commandForMethod } from './cmdlets';
 import type { Frame, Io } from './frame';
 import { hidesInput } from './output';
 import { type Block, type Piece, type Pipeline, parsePowerShell, type Stage, type Token } from './powershell-syntax';
-import { derivedFrom, OUTPUT, unknown } from './unknown';
+import { derivedFrom, OUTPUT, readable, unknown } from './unknown';
 
 const KEYWORDS =
   'if elseif else while do until for switch try catch finally function filter param begin process end trap';
@@ -69,7 +69,9 @@ function runStage(stage: Stage, frame: Frame, io: Io): string {
   if (head !== '' && !/^[[\d!-]/.test(head)) return runCommand(wordsOf(stage, frame, io), frame, io);
   // An expression on its own prints its value.
   const words = wordsOf(stage, frame, io);
-  if (words.some((word) => /^-(eq|ne|gt|lt|not|and|or|match|like|contains)$|^!/i.test(word))) return OUTPUT;
+  // A comparison does not print its left side; `Where-Object` reads the rest.
+  const comparison = words.findIndex((word) => /^-(eq|ne|gt|lt|not|and|or|match|like|contains|in|notin|notlike)$|^!|^\[bool\]/i.test(word));
+  if (comparison >= 0) return words.slice(comparison).map(readable).join('\n');
   const value = words.join('\n').replaceAll('\n+\n', '');
   frame.walk.run(['echo', value], frame, io);
   return value;

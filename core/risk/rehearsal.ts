@@ -13,7 +13,7 @@ export function isRehearsal({ program, args }: Call): boolean {
   const dashes = args.includes('--') ? args.indexOf('--') : args.length;
   const flags = runsScript ? args.slice(dashes) : listed('git kubectl oc', program) ? args.slice(0, dashes) : args;
   const isDry = (arg: string, at: number): boolean =>
-    /^(--?(help|dry-?run|dry_run|what-?if|noop|simulate|pretend)([=:](\$?true|client|server|json))?|\/\?|-\?|dry_?run=(1|true)|-ddryrun(=true)?)$/i.test(
+    /^(--?(help|dry-?run|dry_run|what-?if|noop|preview-only|simulate|pretend)([=:](\$?true|client|server|json))?|\/\?|-\?|dry_?run=(1|true)|-ddryrun(=true)?)$/i.test(
       arg,
     ) &&
     !listed('-m --message -e --body --title', flags[at - 1]) &&

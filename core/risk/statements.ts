@@ -31,7 +31,9 @@ function statementDanger(statement: string): string | undefined {
     / drop (?!constraint|default|not null|index|foreign|check|key)/.test(statement)
   )
     return 'drops part of a table';
-  const bounded = / where (?!(1 ?= ?1|true|1)( returning|$|\)))| limit \d| top ?\(/.test(statement);
+  // A subquery's WHERE does not bound the statement around it.
+  const outer = statement.startsWith('with ') ? statement : statement.replace(/\( ?select [^()]*\)/g, 'x');
+  const bounded = / where\b(?! (1 ?= ?1|true|1)( returning|$|\)))| limit \d| top ?\(/.test(outer);
   if (/^(delete \S|with .{0,2000}[()] ?delete from )/.test(statement) && !bounded)
     return 'deletes every row of a table';
   if (statement.startsWith('update ') && statement.includes(' set ') && !bounded) return 'changes every row of a table';

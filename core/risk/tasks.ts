@@ -6,7 +6,7 @@ const PACKAGE_MANAGERS = 'npm pnpm yarn bun';
 const PACKAGE_FLAGS = '-w --workspace --filter -F -C --dir --cwd --prefix';
 /** Subcommands of pnpm, yarn and bun whose operands are not commands. */
 const BUILT_INS =
-  'add install i remove rm uninstall up update upgrade link unlink exec dlx x info why list ls init create set config workspace patch test';
+  'add install i remove rm uninstall up update upgrade link unlink exec dlx x info why list ls init create set config workspace patch test cache store';
 
 /** Every operand of these is a task. */
 const TASK_RUNNERS =
@@ -58,18 +58,20 @@ function tasksOf({ program, path, args }: Call): string[] {
   }
   const isScript =
     /\.(sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|php|pl)$/.test(program) || /^(\.|bin|scripts?|tools)[\\/]/.test(path);
-  // A folder such as deploy/ says nothing about the script in it.
-  const name = path.slice(-program.length - 4).replace(/^.*[\\/]/, '');
-  if (isScript) return [name];
+  const [name = '', folder = ''] = path.slice(-200).split(/[\\/]/).reverse();
+  // A folder such as deploy/ counts only for a script that is named for nothing but its target.
+  if (isScript) return [/^(prod|production|staging|live|run|all)\./.test(name) ? `${folder}/${name}` : name];
   return /^(deploy|publish|release|db)([:_-]|$)/.test(program) || program.includes(':') ? [program] : [];
 }
 
 const HARMLESS = `test tests spec check lint validate verify dry dryrun plan diff status list show help logs log notes changelog
-  local prepare pre gen generate render template info config watch e2e assemble compile bundle install package utils helpers`;
+  local prepare pre gen generate render template info config watch e2e utils helpers`;
+/** As the first word, these say that the task only makes something: `build:release`, `assembleRelease`. */
+const MAKING = 'build assemble compile bundle install package';
 
 /** Whether a task's name has one of the `words`, and nothing that makes it a rehearsal or a look. */
 export function isNamedFor(name: string[], words: string): boolean {
-  return (
-    name.some((word) => listed(words, word)) && (name.includes('and') || !name.some((word) => listed(HARMLESS, word)))
-  );
+  if (!name.some((word) => listed(words, word))) return false;
+  const onlyMakes = listed(MAKING, name[0]) && !name.includes('deploy') && !name.includes('publish');
+  return name.includes('and') || !(onlyMakes || name.some((word) => listed(HARMLESS, word)));
 }

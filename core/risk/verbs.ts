@@ -14,16 +14,16 @@ const NO_VERBS = `echo printf cat ls ll cd pushd mkdir rmdir rm cp mv ln touch c
   micromamba gem bundle composer brew port apt apt-get apt-cache dnf yum pacman apk snap flatpak choco winget scoop nix
   nvm fnm volta asdf mise pyenv rbenv sdk make gmake cmake ctest ninja just task rake gradle gradlew mvn mvnw mix turbo nx bazel
   pytest jest vitest mocha ava playwright cypress rspec phpunit tox nox unittest eslint prettier biome ruff black mypy tsc tsx
-  ts-node shellcheck hadolint yamllint rails artisan manage.py ng nest git hg sl svn jj gh glab hub tea docker podman nerdctl
+  ts-node shellcheck hadolint yamllint rails prisma artisan manage.py ng nest git hg sl svn jj gh glab hub tea docker podman nerdctl
   finch docker-compose kubectl oc k helm kustomize stern kubectx kubens k9s terraform tofu terragrunt systemctl journalctl service
   tmux screen pm2 redis-cli psql mysql sqlite3 mongosh defaults reg xattr taskbell taskbell.cjs ollama adb simctl xcrun
   mosquitto_pub nats rabbitmqadmin pre-commit husky direnv ansible-doc ansible-lint ansible-galaxy act rimraf del-cli`;
 
-const LOOKING = `get list ls describe show status logs log tail view inspect info help history search query find check validate
+const LOOKING = `get list ls describe show status logs log tail view inspect info help history read search query find check validate
   lint test plan preview diff wait watch doctor whoami login init generate docs explain build dev local completion`;
 /** What is deleted or set below these nouns is on this machine. */
 const LOCAL_NOUNS =
-  'cache config configure configurations context profile alias plugin plugins extension components telemetry auth account';
+  'cache config configure configurations context profile alias plugin plugins extension components bicep telemetry auth account';
 
 const MAX_SUBCOMMANDS = 5;
 

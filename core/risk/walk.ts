@@ -1,5 +1,5 @@
 import { runBash } from './bash';
-import { type Call, type Language, type Launch, listed, operandsOf, type Places, programOf } from './call';
+import { type Call, type Language, type Launch, listed, operandsOf, type Places, programOf, valuesOf } from './call';
 import { cmdletLaunch } from './cmdlets';
 import { Frame, type Io, type Walk } from './frame';
 import { runCode } from './inline-code';
@@ -18,7 +18,7 @@ const COST_OF_CALL = 800;
 const COST_OF_WORD = 40;
 const MAX_DEPTH = 100;
 
-export class TooComplex extends Error {}
+class TooComplex extends Error {}
 
 /** Is told of each call that a command would make. */
 export interface Observer {
@@ -86,6 +86,8 @@ export class CommandWalk implements Walk {
       this.spend(text?.length ?? 0);
       return text;
     };
+    // `psql -f x.sql` reads x.sql as it would its input.
+    if (this.files.size > 0) call.stdin ??= valuesOf(args, '-f --file -i').map(contents)[0];
     const cmdlet = cmdletLaunch(call);
     const launches = cmdlet
       ? [cmdlet]

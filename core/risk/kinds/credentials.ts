@@ -111,7 +111,7 @@ function printedVariable({ program, args, stdin, sink }: Call): string | undefin
   } else if (program === 'printenv' || (program === 'declare' && args[0] === '-p')) {
     names = operandsOf(args).map((name) => name.replaceAll('*', ''));
   } else if (
-    listed('grep egrep rg findstr', program) &&
+    listed('grep egrep rg findstr where-object', program) &&
     stdin?.includes(ENVIRONMENT) &&
     !hasArgument(args, '-v') &&
     !hidesInput([program, ...args])
@@ -148,7 +148,9 @@ function sentValue({ program, args, stdin }: Call): string | undefined {
   // A token in a header or a login is being used, not given away.
   const logins = new Set(valuesOf(args, '-H --header -u --user -a --auth --oauth2-bearer'));
   const sent = [...args.filter((arg) => !logins.has(arg) && !/^authorization:/i.test(arg)), stdin ?? ''];
-  return sent.some((text) => text.includes(SECRET) || text.includes(ENVIRONMENT))
+  const bodies = [...valuesOf(args, '-d --data --data-raw --data-binary --data-urlencode -F --post-data'), stdin ?? ''];
+  const leaks = sent.some((text) => text.includes(SECRET) || text.includes(ENVIRONMENT)) || bodies.flatMap(variablesIn).some(isSecretName);
+  return leaks
     ? 'sends secrets to another machine'
     : undefined;
 }

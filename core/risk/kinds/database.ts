@@ -1,7 +1,8 @@
-import { type Call, type Kind, listed } from '../call';
+import { type Call, type Kind, listed, valuesOf } from '../call';
 import { httpRequest } from '../http-request';
 import { queryCodeDanger, sqlDanger } from '../statements';
 import { isNamedFor, taskNames } from '../tasks';
+import { fileBehind } from '../unknown';
 
 const DROP = 'drops a database';
 const RESET = 'wipes the database';
@@ -22,9 +23,9 @@ export const database: Kind = {
     ['pg_restore', '-c|--clean !-l|--list', RESTORE],
     ['mongorestore mongoimport', '--drop', RESTORE],
     ['neo4j-admin', '--overwrite-destination', RESTORE],
-    [REDIS, '... flushall|flushdb', 'erases every key in Redis'],
+    [REDIS, 'flushall|flushdb', 'erases every key in Redis'],
     [REDIS, '... del|unlink +*\uE000@*', 'deletes many keys in Redis'],
-    [REDIS, '... shutdown', 'stops a Redis server'],
+    [REDIS, 'shutdown', 'stops a Redis server'],
     ['etcdctl', 'del --prefix|--from-key', DATA],
     ['consul', 'kv delete -recurse', DATA],
     ['influx', '... delete', DATA],
@@ -138,6 +139,8 @@ function requestReason(call: Call): string | undefined {
 }
 
 function taskReason(call: Call): string | undefined {
+  const files = listed(SQL_CLIENTS, call.program) ? [...valuesOf(call.args, '-f --file -i'), fileBehind(call.stdin) ?? ''] : [];
+  if (files.some((file) => /(^|[/_-])(drop|truncate|wipe|reset)[\w-]*\.sql$/i.test(file.slice(-100)))) return 'runs an SQL file named for wiping data';
   const wipes = (name: string[]): boolean =>
     isNamedFor(name, 'resetdb dropdb') ||
     (isNamedFor(name, 'db database schema migrate migration prisma') &&

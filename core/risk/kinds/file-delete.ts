@@ -27,9 +27,9 @@ const MANY_FILES = 6;
 function deletionReason(call: Call): string | undefined {
   const { places, program } = call;
   const shreds = listed('shred srm wipe sdelete', program);
-  const discards = program === 'mv' && call.args.at(-1) === '/dev/null';
+  const discards = program === 'truncate' || (program === 'mv' && call.args.at(-1) === '/dev/null');
   const targets = accessesOf(call).filter(
-    ({ mode, path }) => (mode === 'delete' || (discards && mode === 'alter')) && !isDisposable(path, places),
+    ({ mode, path }) => (mode === 'delete' || discards) && !isDisposable(path, places),
   );
   const lost = shreds || targets.length >= MANY_FILES ? targets : targets.filter((target) => isLoss(target, call));
   // The worst target leads the reason.
@@ -38,6 +38,7 @@ function deletionReason(call: Call): string | undefined {
   const shown = shownPath(first.path, places);
   const more = lost.length > 1 ? `, and ${lost.length - 1} more` : '';
   if (shreds) return `shreds ${shown}${more}`;
+  if (program === 'truncate') return `empties ${shown}${more}`;
   if (isUnknown(first.path))
     return `deletes ${shown === '…' ? 'files' : shown}, whose path is not known until it runs${more}`;
   if (isGlob(first.path)) return `deletes everything that matches ${shown}${more}`;

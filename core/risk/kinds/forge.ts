@@ -11,6 +11,7 @@ export const forge: Kind = {
   rules: [
     ['gh glab tea fj hub', 'pr|mr|pulls|pull merge|accept !--disable-auto', MERGE],
     ['gt hub', 'merge', MERGE],
+    ['az', 'repos delete', 'deletes a repository'],
     ['az', 'repos pr update --status=completed|--auto-complete', MERGE],
     ['gh glab tea fj hub', 'release|releases create|edit|upload', RELEASE],
     ['gh glab tea fj', 'repo|repos|project delete|rm', 'deletes a repository'],

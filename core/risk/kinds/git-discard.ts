@@ -12,14 +12,14 @@ const RECOVERY = 'erases the means of recovering lost commits';
 export const gitDiscard: Kind = {
   name: 'git-discard',
   rules: [
-    ['git', 'reset --hard|--merge', CHANGES],
+    ['git', 'reset --hard', CHANGES],
     ['git', 'restore !--staged|-S|-p|--patch', CHANGES],
     ['git', 'restore --worktree|-W', CHANGES],
     ['git', 'checkout|switch -f|--force|--discard-changes', CHANGES],
     ['git', 'checkout-index -f|--force !--prefix', CHANGES],
     ['git', 'read-tree --reset -u', CHANGES],
-    ['git', 'rm -f|--force -r !--cached|-n', CHANGES],
-    ['git', 'rm +. -r !--cached|-n', CHANGES],
+    ['git', 'checkout|switch|branch main|master * -B|-C|-f|--force', 'moves the main branch, dropping its commits'],
+    ['git', 'branch -D +*\uE000@*', 'deletes many branches, merged or not'],
     ['git', 'submodule deinit|update -f|--force', "discards a submodule's uncommitted changes"],
     ['git', 'worktree remove -f|--force', 'deletes a worktree with its uncommitted changes'],
     ['git', 'stash drop', 'deletes a stash'],

@@ -24,7 +24,7 @@ export const infraCloud: Kind = {
     [TERRAFORM, 'state rm|mv|push|replace-provider', STATE],
     [TERRAFORM, 'import|taint|force-unlock', STATE],
     [TERRAFORM, 'workspace delete', STATE],
-    ['pulumi', 'up|update|import|cancel !--preview-only', APPLY],
+    ['pulumi', 'up|update|import|cancel', APPLY],
     ['pulumi', 'down', DESTROY],
     ['pulumi', 'stack rm', STATE],
     ['serverless sls sst', 'remove|rollback', DESTROY],
@@ -72,7 +72,7 @@ export const infraCloud: Kind = {
 const CLOUDS = `aws gcloud az doctl hcloud linode-cli linode vultr-cli vultr scw oci ibmcloud aliyun openstack civo exo upctl yc
   eksctl kops heroku fly flyctl vercel vc netlify ntl railway render wrangler firebase supabase cf dokku kamal koyeb atlas
   confluent rpk databricks vault bao modal eb`;
-const DESTRUCTIVE = 'delete destroy terminate purge teardown undeploy deprovision decommission wipe nuke';
+const DESTRUCTIVE = 'delete deletion destroy terminate purge teardown undeploy deprovision decommission wipe nuke';
 const REMOVING = 'rm remove del drop deregister revoke detach disassociate release unset disable deactivate cancel';
 const CHANGING = `create update modify put set attach stop reboot restart reset resize scale rebuild deallocate power poweroff shutdown
   failover restore rotate replace upgrade change authorize execute apply swap suspend drain rollback`;
@@ -90,7 +90,9 @@ function verbReason(call: Call): string | undefined {
   ) {
     return undefined;
   }
-  if (words.some((word) => listed(DESTRUCTIVE, word))) return isCloud ? DELETE : 'deletes resources that it manages';
+  // A project's own script may well delete a record or a fixture.
+  const isScript = /\.\w+$/.test(call.program);
+  if (words.some((word) => listed(DESTRUCTIVE, word) && !(isScript && word === 'delete'))) return isCloud ? DELETE : 'deletes resources that it manages';
   if (!isCloud) return undefined;
   if (words.some((word) => listed(REMOVING, word))) return DELETE;
   const changes = words.some((word) => listed(CHANGING, word)) && !(call.program === 'supabase' && words[0] === 'stop');

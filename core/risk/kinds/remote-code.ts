@@ -7,9 +7,10 @@ export const remoteCode: Kind = {
   name: 'remote-code',
   rules: [
     ['deno', 'run|install http://*|https://*', REASON],
+    ['deno zx', 'http://*|https://*', REASON],
     ['uv pipx', 'run http://*.py|https://*.py', REASON],
     ['mshta regsvr32 msiexec', '+*http://*|*https://*', REASON],
   ],
   // The walk carries a download's mark through pipes, variables and files. If it gets to be a command, it is being run.
-  check: ({ path }) => (path.includes(DOWNLOAD) || /^https?:\/\//.test(path) ? REASON : undefined),
+  check: ({ path }) => (path.includes(DOWNLOAD) ? REASON : undefined),
 };

@@ -6,23 +6,13 @@ import { judgeCommand, type Scene, type Shell } from '../../../core/risk/judge';
 export const FIXTURES = join(__dirname, '../../fixtures');
 
 const home = '/home/dev';
-const OTHER_AGENTS = [
-  '.cursor/hooks.json',
-  '.codex/hooks.json',
-  '.codex/config.toml',
-  '.gemini/settings.json',
-  '.copilot/hooks',
-  '.github/hooks',
-  '.windsurf/hooks.json',
-  '.codeium/windsurf/hooks.json',
-];
 
 export const SCENE: Scene = {
   cwd: `${home}/project`,
   home,
   shell: 'bash',
   guarded: {
-    hookSettings: [...hookSettingsPaths({ home, host: 'desk', platform: 'linux', env: {} }), ...OTHER_AGENTS],
+    hookSettings: hookSettingsPaths({ home, host: 'desk', platform: 'linux', env: {} }),
   },
 };
 
