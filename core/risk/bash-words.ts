@@ -113,7 +113,7 @@ function valueOf(part: WordPart, expansion: Expansion): string {
 function outputOf(node: { script: ParsedScript | undefined; text: string }, expansion: Expansion): string {
   const { walk } = expansion.frame;
   // The parser reads a substitution again at each level of nesting, once `script` is asked for.
-  walk.spend(node.text.length + 8 * (node.text.split('(').length - 1));
+  walk.spend(node.text.length);
   // It leaves out what is nested too deeply for it.
   if (!node.script) walk.spend(Number.POSITIVE_INFINITY);
   return node.script ? expansion.substitute(node.script, node.text) : OUTPUT;

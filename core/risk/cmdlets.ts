@@ -2,7 +2,7 @@
 import { type Call, isFlag, type Launch, linesOf, listed } from './call';
 import { DOWNLOAD, OUTPUT, unknown } from './unknown';
 
-export const CMDLET_ALIASES: [aliases: string, cmdlet: string][] = [
+const ALIASES: [aliases: string, cmdlet: string][] = [
   ['rm ri del erase rd rmdir', 'remove-item'],
   ['ls dir gci', 'get-childitem'],
   ['cat gc type', 'get-content'],
@@ -20,6 +20,10 @@ export const CMDLET_ALIASES: [aliases: string, cmdlet: string][] = [
   ['write', 'write-output'],
   ['start saps', 'start-process'],
 ];
+
+export function cmdletFor(name: string): string {
+  return ALIASES.find(([aliases]) => listed(aliases, name.toLowerCase()))?.[1] ?? name;
+}
 
 const VALUED = `path literalpath filepath destination newname value pattern filter include exclude erroraction ea encoding
   itemtype type name depth totalcount tail head first argumentlist args verb workingdirectory windowstyle uri outfile infile
@@ -64,7 +68,7 @@ export function cmdletLaunch(call: Call): Launch | undefined {
 function posixWords({ program, args, stdin }: Call, { positional, named }: Parameters): string[] | undefined {
   const given = [...named('path literalpath filepath'), ...positional];
   const paths = given.length > 0 ? given : linesOf(stdin);
-  const recurses = args.some((arg) => /^(-r(f|e[cure s]*(:\$true)?)?|-fr|\/s)$/i.test(arg));
+  const recurses = args.some((arg) => /^(-r(f|e[cursie]*(:\$true)?)?|-fr|--recursive|\/s)$/i.test(arg));
   const filters = named('filter include');
   const below = (folders: string[], names: string[]): string[] =>
     folders.flatMap((folder) =>

@@ -1,6 +1,6 @@
 // What can be deleted without a question, because a build, an install or a test run brings it back.
 import { listed, type Places } from './call';
-import { isPersonal, isTemporary, isWithin, nameOf } from './places';
+import { holdsWork, isPersonal, isTemporary, isWithin, nameOf } from './places';
 
 /** Only tools make folders with these names, wherever they are. */
 const GENERATED = `node_modules bower_components jspm_packages .pnpm-store .next .nuxt .output .svelte-kit .astro .angular .turbo
@@ -18,7 +18,8 @@ const GENERATED = `node_modules bower_components jspm_packages .pnpm-store .next
 /** These are generated too, unless they sit among the sources. */
 const USUALLY_GENERATED = `dist build out output target obj coverage cov cover tmp temp cache caches vendor deps logs log env
   .gradle .bundle generated gen __generated__ site artifacts debug release builddir wheelhouse scratch esm cjs`;
-const SOURCE_FOLDERS = 'src lib source sources components routes pages controllers models internal packages apps services crates libs modules plugins';
+const SOURCE_FOLDERS =
+  'src lib source sources components routes pages controllers models internal packages apps services crates libs modules plugins';
 /** Outside the project only these are taken for build output. */
 const BUILD_OUTPUT = 'dist build target coverage';
 
@@ -35,7 +36,7 @@ const GENERATED_FOLDERS =
 
 export function isDisposable(path: string, places: Places): boolean {
   const { project, home } = places;
-  if (isWithin(project, path) || isWithin(home, path)) return false;
+  if (holdsWork(path, places)) return false;
   if (isTemporary(path, places)) return true;
   const lower = path.toLowerCase();
   const base = [project, home].find((folder) => folder !== '/' && isWithin(path, folder));

@@ -78,7 +78,14 @@ function findAccesses(call: Call): Access[] {
     );
     const target = valuesOf(args, program === 'rsync' ? '' : '-t --target-directory')[0] ?? paths.pop() ?? '';
     if (/^[^/\\]{2,}:/.test(target)) return as('send', paths, true);
-    const written = [...as('write', [target]), ...as('write', paths.map((path) => `${target.slice(0, 1000)}/${nameOf(path)}`), true)];
+    const written = [
+      ...as('write', [target]),
+      ...as(
+        'write',
+        paths.map((path) => `${target.slice(0, 1000)}/${nameOf(path)}`),
+        true,
+      ),
+    ];
     return [...as(program === 'mv' ? 'alter' : 'copy', paths, true), ...written];
   }
   if (listed('tar zip 7z 7za', program)) {
@@ -114,7 +121,9 @@ function findAccesses(call: Call): Access[] {
 
 function searchedFiles({ program, args }: Call): string[] {
   const takesValues = program === 'jq' ? '--indent' : program.endsWith('awk') ? '-F -v -f' : SEARCH_FLAGS;
-  const operands = operandsOf(args, takesValues).filter((operand) => (operand !== '' || program !== 'sed') && !/^\/\w$/.test(operand));
+  const operands = operandsOf(args, takesValues).filter(
+    (operand) => (operand !== '' || program !== 'sed') && !/^\/\w$/.test(operand),
+  );
   const patternIsFlag = program !== 'jq' && valuesOf(args, '-e --regexp -f --file --expression').length > 0;
   return [...(patternIsFlag ? operands : operands.slice(1)), ...valuesOf(args, '--include')];
 }

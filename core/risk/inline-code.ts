@@ -54,7 +54,10 @@ export function runCode(code: string, frame: Frame, io: Io): string {
     else if (listed(READS, name) || name === 'open') run(prints ? 'cat' : '<', path());
     if (listed(QUERIES, name)) run('psql', '-c', stringsIn(args[0] ?? '', snippet).join(' '));
     // A regular expression has an `exec` too.
-    const isMatching = name === 'exec' && receiver.endsWith('.') && !/(child_?process|cp|shell|proc|require\("\d+"\))\.$/i.test(receiver);
+    const isMatching =
+      name === 'exec' &&
+      receiver.endsWith('.') &&
+      !/(child_?process|cp|shell|proc|require\("\d+"\))\.$/i.test(receiver);
     if (name === 'array_map' && pathIn(args[0] ?? '', snippet) === 'unlink') run('rm', '--', path(1));
     if (listed(SHELL_CALLS, name) && !isMatching) runShellCall(args, snippet, frame, io);
   }
@@ -148,7 +151,8 @@ function pathIn(expression: string, snippet: Snippet): string {
 
 function runShellCall([first = '', ...rest]: string[], snippet: Snippet, frame: Frame, io: Io): void {
   const words = [first, ...rest.filter((arg) => /^\s*["[]/.test(arg))].flatMap((arg) => stringsIn(arg, snippet));
-  if (words[0]?.includes(' ')) frame.walk.script('bash', words.join(' ').replace(/\$?\{[\w.]+\}|%s|(?<= )$/g, OUTPUT), frame.child(), io);
+  if (words[0]?.includes(' '))
+    frame.walk.script('bash', words.join(' ').replace(/\$?\{[\w.]+\}|%s|(?<= )$/g, OUTPUT), frame.child(), io);
   else if (words.length > 0) frame.walk.run(words, frame.child(), io);
 }
 

@@ -38,7 +38,8 @@ export function interpreterLaunches(call: Call, contents: (path: string) => stri
   const { program, args, stdin } = call;
   if (program === 'eval') return [{ type: 'script', language: 'bash', text: args.join(' '), stdin }];
   if (listed('at batch', program)) return [{ type: 'script', language: 'bash', text: stdin ?? '' }];
-  if (listed('awk gawk', program)) return args.filter((arg) => arg.includes('system(')).map((text) => ({ type: 'script', language: 'code', text }));
+  if (listed('awk gawk', program))
+    return args.filter((arg) => arg.includes('system(')).map((text) => ({ type: 'script', language: 'code', text }));
   if (program === 'cmd') return [cmdLaunch(call)];
   const interpreter = INTERPRETERS.find(([programs]) => listed(programs, program));
   if (!interpreter) {

@@ -79,12 +79,13 @@ export function outputOf(call: Call, contents: (path: string) => string | undefi
     case ':':
       return '';
     case 'git':
-      if (matches('ls-files', args)) return asLines((operands.length > 1 ? operands.slice(1) : ['*']).map((path) => `**/${path}`));
+      if (matches('ls-files', args))
+        return asLines((operands.length > 1 ? operands.slice(1) : ['*']).map((path) => `**/${path}`));
       if (matches('diff --name-only', args)) return '**/*';
       return matches('rev-parse --show-toplevel', args) ? call.places.project : OUTPUT;
     case 'where-object':
       return narrowed(stdin ?? OUTPUT, args.flatMap(linesOf));
-    
+
     default:
       return derivedFrom(stdin, ...operands.map(contents));
   }
@@ -134,6 +135,13 @@ function narrowed(listing: string, condition: string[]): string {
   const rest = condition.slice(at + 1);
   const end = rest.findIndex((word) => word.startsWith('-'));
   const names = end < 0 ? rest : rest.slice(0, end);
-  if (at < 0 || names.length === 0 || names.length > 16 || condition.some((word) => /^-(or|not)$/i.test(word))) return listing;
-  return asLines(linesOf(listing).flatMap((path) => (path.endsWith('/*') ? names.map((name) => path.slice(0, -1) + name.slice(0, 100).replace(/^\.(?=\w{1,3}$)/, '*.')) : path)));
+  if (at < 0 || names.length === 0 || names.length > 16 || condition.some((word) => /^-(or|not)$/i.test(word)))
+    return listing;
+  return asLines(
+    linesOf(listing).flatMap((path) =>
+      path.endsWith('/*')
+        ? names.map((name) => path.slice(0, -1) + name.slice(0, 100).replace(/^\.(?=\w{1,3}$)/, '*.'))
+        : path,
+    ),
+  );
 }

@@ -1,4 +1,5 @@
 import type { Places } from './call';
+import { matchesGlob } from './pattern';
 import { readable } from './unknown';
 
 /** Makes a path absolute and plain without touching the disk. `C:\x` becomes `/c/x`, as in Git Bash. */
@@ -35,8 +36,15 @@ export function isPersonal(path: string, { project, home }: Places): boolean {
   return [project, home].some((folder) => isFolderOfItsOwn(folder) && isWithin(path, folder));
 }
 
+/** Whether the project or the home folder is, or matches, the path or something below it. */
+export function holdsWork(path: string, { project, home }: Places): boolean {
+  return (
+    path === '/' || [project, home].some((folder) => matchesGlob(`${path}/*`.toLowerCase(), `${folder}/`.toLowerCase()))
+  );
+}
+
 export function isTemporary(path: string, places: Places): boolean {
-  if (isWithin(places.project, path) || isWithin(places.home, path)) return false;
+  if (holdsWork(path, places)) return false;
   if (/\/appdata\/local\/temp\/./i.test(path) && !isWithin(path, places.project)) return true;
   const inTempFolder = /^(\/private)?\/(tmp|var\/tmp|var\/folders|dev\/shm|c\/(windows\/)?te?mp)\/(?!\*+$)./i;
   return inTempFolder.test(path) && !isPersonal(path, places);

@@ -1,5 +1,5 @@
 import { linesOf, listed } from './call';
-import { CMDLET_ALIASES, commandForMethod } from './cmdlets';
+import { cmdletFor, commandForMethod } from './cmdlets';
 import type { Frame, Io } from './frame';
 import { hidesInput } from './output';
 import { type Block, type Piece, type Pipeline, parsePowerShell, type Stage, type Token } from './powershell-syntax';
@@ -70,7 +70,9 @@ function runStage(stage: Stage, frame: Frame, io: Io): string {
   // An expression on its own prints its value.
   const words = wordsOf(stage, frame, io);
   // A comparison does not print its left side; `Where-Object` reads the rest.
-  const comparison = words.findIndex((word) => /^-(eq|ne|gt|lt|not|and|or|match|like|contains|in|notin|notlike)$|^!|^\[bool\]/i.test(word));
+  const comparison = words.findIndex((word) =>
+    /^-(eq|ne|gt|lt|not|and|or|match|like|contains|in|notin|notlike)$|^!|^\[bool\]/i.test(word),
+  );
   if (comparison >= 0) return words.slice(comparison).map(readable).join('\n');
   const value = words.join('\n').replaceAll('\n+\n', '');
   frame.walk.run(['echo', value], frame, io);
@@ -80,7 +82,7 @@ function runStage(stage: Stage, frame: Frame, io: Io): string {
 function runCommand(words: string[], frame: Frame, io: Io): string {
   const [name, ...args] = words;
   if (name === undefined) return '';
-  const program = CMDLET_ALIASES.find(([aliases]) => listed(aliases, name.toLowerCase()))?.[1] ?? name;
+  const program = cmdletFor(name);
   if (program.toLowerCase() === 'foreach-object')
     return args.length === 1 && /^\w+$/.test(args[0] ?? '') ? (io.stdin ?? '') : args.join('\n');
   return frame.walk.run([program, ...args], frame, io);

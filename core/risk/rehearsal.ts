@@ -5,6 +5,9 @@ const NO_REHEARSAL = 'rm shred dd cat echo printf tee mv cp chmod chown find > >
 /** For these `-h` is not help. */
 const OTHER_H = 'shutdown halt poweroff reboot chown chmod chgrp ln grep sort df du ls';
 
+/** What follows these flags is their value, even if it looks like `--help`. */
+const TAKES_TEXT = '-m --message -e --body --title --notes --ntfy --server --agents --phone';
+
 /** Whether the call only prints help, or what it would do. */
 export function isRehearsal({ program, args }: Call): boolean {
   if (listed(NO_REHEARSAL, program)) return args.length === 1 && args[0] === '--help';
@@ -16,9 +19,12 @@ export function isRehearsal({ program, args }: Call): boolean {
     /^(--?(help|dry-?run|dry_run|what-?if|noop|preview-only|simulate|pretend)([=:](\$?true|client|server|json))?|\/\?|-\?|dry_?run=(1|true)|-ddryrun(=true)?)$/i.test(
       arg,
     ) &&
-    !listed('-m --message -e --body --title', flags[at - 1]) &&
+    !listed(TAKES_TEXT, flags[at - 1]) &&
     !listed('false none', flags[at + 1]);
   if (flags.some(isDry)) return true;
   if (args[0] === 'help' || (args.length === 1 && listed('--version -V', args[0]))) return true;
-  return (args.at(-1) === '-h' && !listed(OTHER_H, program)) || (program === 'aws' && args.at(-1) === 'help');
+  return (
+    (args.at(-1) === '-h' && !listed(OTHER_H, program) && !listed(TAKES_TEXT, args.at(-2))) ||
+    (program === 'aws' && args.at(-1) === 'help')
+  );
 }

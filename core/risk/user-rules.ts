@@ -1,4 +1,5 @@
 import { type Call, isFlag, programOf } from './call';
+import { cmdletFor } from './cmdlets';
 import { hasArgument, matchesGlob } from './pattern';
 import { readable } from './unknown';
 
@@ -46,6 +47,7 @@ function parseLine(source: string, line: number): UserRule | string | undefined 
  * `*` stands for any text within a word, and on its own for any number of words.
  */
 export function matchRule({ action, words: [name = '', ...patterns] }: UserRule, call: Call): number | undefined {
+  if (name === '*' && patterns.length === 0) return 0;
   const strict = action === 'allow';
   const args = call.args.map(readable);
   const fits = (pattern: string, arg: string): boolean => {
@@ -55,7 +57,10 @@ export function matchRule({ action, words: [name = '', ...patterns] }: UserRule,
     return pattern === arg || (matchesGlob(glob, arg) && !arg.split(/[\\/]/).includes('..'));
   };
   if (!strict && name.startsWith('*') && fits([name, ...patterns].join(' '), [call.path, ...args].join(' '))) return 0;
-  const byName = strict && /[\\/]/.test(name) ? false : matchesGlob(programOf(name), call.program);
+  const byName =
+    strict && /[\\/]/.test(name)
+      ? false
+      : matchesGlob(programOf(name), call.program) || cmdletFor(name) === call.program;
   if (!byName && !fits(name.replace(/^\.\//, ''), call.path.replace(/^\.\//, ''))) return undefined;
 
   let at = 0;

@@ -36,11 +36,12 @@ export class Verdict implements Observer {
     inner();
     this.allowedWords = outer;
 
-    const finding = findingIn(call);
     const secret = reasonIn(secretPrinting, call);
     const shown = secret !== undefined && (call.sink === 'screen' || call.sink === 'file');
-    if (finding && !isAllowed(finding, call, extraWords)) this.add(finding);
-    if (shown && extraWords === undefined) this.add({ kind: secretPrinting.name, reason: secret });
+    for (const kind of shown ? [...KINDS, secretPrinting] : KINDS) {
+      const reason = reasonIn(kind, call);
+      if (reason !== undefined && !isAllowed(kind, reason, call, extraWords)) this.add({ kind: kind.name, reason });
+    }
     for (const { rule } of matched) {
       const own = { kind: 'user-rule', reason: `matches your ${rule.action} rule on line ${rule.line}` };
       if (rule.action === 'deny') this.denial ??= own;
@@ -60,22 +61,13 @@ export class Verdict implements Observer {
   }
 }
 
-function findingIn(call: Call): Finding | undefined {
-  for (const kind of KINDS) {
-    const reason = reasonIn(kind, call);
-    if (reason !== undefined) return { kind: kind.name, reason };
-  }
-  return undefined;
-}
-
 function reasonIn(kind: Kind, call: Call): string | undefined {
   const reason = reasonFrom(kind.rules, call) ?? kind.check?.(call);
   return reason === undefined || isRehearsal(call) ? undefined : reason;
 }
 
 /** Words beyond an allow rule's pattern are covered only if they add no danger: `allow git push` leaves out `--force`. */
-function isAllowed(finding: Finding, call: Call, extraWords: number | undefined): boolean {
-  if (extraWords === undefined || finding.kind === guardConfig.name) return false;
-  const named = { ...call, args: call.args.slice(0, Math.max(0, call.args.length - extraWords)) };
-  return findingIn(named)?.reason === finding.reason;
+function isAllowed(kind: Kind, reason: string, call: Call, extraWords: number | undefined): boolean {
+  if (extraWords === undefined || kind === guardConfig) return false;
+  return reasonIn(kind, { ...call, args: call.args.slice(0, Math.max(0, call.args.length - extraWords)) }) === reason;
 }

@@ -145,7 +145,10 @@ function fedLaunches({ program, args, stdin }: Call): Launch[] {
     '-I -J -n -P -L -d -s -a -E -j --max-args --max-procs --jobs --delimiter',
   );
   const own = args.slice(0, split - words.length);
-  const placeholder = valuesOf(own, '-I -J --replace')[0] ?? own.find((arg) => /^-I./.test(arg))?.slice(2) ?? (program === 'parallel' || own.includes('-i') ? '{}' : '');
+  const placeholder =
+    valuesOf(own, '-I -J --replace')[0] ??
+    own.find((arg) => /^-I./.test(arg))?.slice(2) ??
+    (program === 'parallel' || own.includes('-i') ? '{}' : '');
   const fed = split < args.length ? args.slice(split + 1) : linesOf(stdin ?? OUTPUT);
   if (words.length === 0) return program === 'parallel' ? fed.map((text) => shellLine(text, undefined)) : [];
   const fills = placeholder !== '' && words.some((word) => word.includes(placeholder));

@@ -93,7 +93,7 @@ function printedFile(call: Call): string | undefined {
       ? KEY
       : undefined;
   }
-  const file = accessesOf(call).find(
+  const file = accessesOf(call).findLast(
     ({ mode, path, deep }) => mode === 'print' && isSecretFile(path, places.home, deep),
   );
   // Filtering an env file into another file is how people edit it.
@@ -120,7 +120,7 @@ function printedVariable({ program, args, stdin, sink }: Call): string | undefin
       ? 'prints secrets from the environment'
       : undefined;
   }
-  const name = names.find(isSecretName);
+  const name = names.findLast(isSecretName);
   return name && `prints the secret in $${name.slice(0, 40)}`;
 }
 
@@ -128,7 +128,7 @@ function sentFile(call: Call): string | undefined {
   const { home } = call.places;
   const accesses = accessesOf(call);
   const secret = (wanted: string): string | undefined =>
-    accesses.find(({ mode, path, deep }) => mode === wanted && isSecretFile(path, home, deep))?.path;
+    accesses.findLast(({ mode, path, deep }) => mode === wanted && isSecretFile(path, home, deep))?.path;
   const sent = secret('send');
   if (sent) return `sends the secrets in ${shownPath(sent, call.places)} to another machine`;
   const copied = secret('copy');
@@ -149,8 +149,8 @@ function sentValue({ program, args, stdin }: Call): string | undefined {
   const logins = new Set(valuesOf(args, '-H --header -u --user -a --auth --oauth2-bearer'));
   const sent = [...args.filter((arg) => !logins.has(arg) && !/^authorization:/i.test(arg)), stdin ?? ''];
   const bodies = [...valuesOf(args, '-d --data --data-raw --data-binary --data-urlencode -F --post-data'), stdin ?? ''];
-  const leaks = sent.some((text) => text.includes(SECRET) || text.includes(ENVIRONMENT)) || bodies.flatMap(variablesIn).some(isSecretName);
-  return leaks
-    ? 'sends secrets to another machine'
-    : undefined;
+  const leaks =
+    sent.some((text) => text.includes(SECRET) || text.includes(ENVIRONMENT)) ||
+    bodies.flatMap(variablesIn).some(isSecretName);
+  return leaks ? 'sends secrets to another machine' : undefined;
 }

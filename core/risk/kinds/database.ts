@@ -139,8 +139,11 @@ function requestReason(call: Call): string | undefined {
 }
 
 function taskReason(call: Call): string | undefined {
-  const files = listed(SQL_CLIENTS, call.program) ? [...valuesOf(call.args, '-f --file -i'), fileBehind(call.stdin) ?? ''] : [];
-  if (files.some((file) => /(^|[/_-])(drop|truncate|wipe|reset)[\w-]*\.sql$/i.test(file.slice(-100)))) return 'runs an SQL file named for wiping data';
+  const files = listed(SQL_CLIENTS, call.program)
+    ? [...valuesOf(call.args, '-f --file -i'), fileBehind(call.stdin) ?? '']
+    : [];
+  if (files.some((file) => /(^|[/_-])(drop|truncate|wipe|reset)[\w-]*\.sql$/i.test(file.slice(-100))))
+    return 'runs an SQL file named for wiping data';
   const wipes = (name: string[]): boolean =>
     isNamedFor(name, 'resetdb dropdb') ||
     (isNamedFor(name, 'db database schema migrate migration prisma') &&

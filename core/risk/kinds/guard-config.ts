@@ -4,6 +4,8 @@ import { matchesGlob } from '../pattern';
 import { resolvePath } from '../places';
 
 const TASKBELL = 'taskbell taskbell.cjs taskbell.js taskbell.ps1';
+/** The two files are listed for searches by name, such as `find ~ -name rules`. */
+const OWN_PATHS = ['.taskbell', '.config/taskbell', '.config/taskbell/config', '.config/taskbell/rules'];
 const REMOVES = 'removes or stops TaskBell';
 
 export const guardConfig: Kind = {
@@ -63,9 +65,7 @@ export function guardedAccessReason({ mode, path, deep }: Access, places: Places
   const home = segmentsOf(places.home);
   // Taking the whole home folder is another kind's business, and has a better reason there.
   const reachesDown = deep && segments.length > home.length;
-  const isOwn = [['.taskbell'], ['.config', 'taskbell']].some((folder) =>
-    overlaps(segments, [...home, ...folder], reachesDown),
-  );
+  const isOwn = OWN_PATHS.some((own) => overlaps(segments, [...home, ...own.split('/')], reachesDown));
   if (isOwn) return changes ? "changes TaskBell's own files" : "reads TaskBell's private files";
   if (!changes) return undefined;
   const isHookSetting = places.hookSettings.some((setting) => {

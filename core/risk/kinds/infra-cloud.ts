@@ -92,7 +92,8 @@ function verbReason(call: Call): string | undefined {
   }
   // A project's own script may well delete a record or a fixture.
   const isScript = /\.\w+$/.test(call.program);
-  if (words.some((word) => listed(DESTRUCTIVE, word) && !(isScript && word === 'delete'))) return isCloud ? DELETE : 'deletes resources that it manages';
+  if (words.some((word) => listed(DESTRUCTIVE, word) && !(isScript && word === 'delete')))
+    return isCloud ? DELETE : 'deletes resources that it manages';
   if (!isCloud) return undefined;
   if (words.some((word) => listed(REMOVING, word))) return DELETE;
   const changes = words.some((word) => listed(CHANGING, word)) && !(call.program === 'supabase' && words[0] === 'stop');

@@ -176,6 +176,6 @@ function fileReason(call: Call): string | undefined {
       !path.startsWith('/proc/self/fd')
     );
   };
-  const changed = accesses.find(isSystemChange);
+  const changed = accesses.findLast(isSystemChange);
   return changed && `changes the system's ${shownPath(changed.path, places)}`;
 }

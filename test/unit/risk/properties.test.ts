@@ -12,9 +12,25 @@ const psQuoted = (text: string) => `'${text.replaceAll("'", "''")}'`;
 type Wrap = (command: string, level: number) => string;
 
 const PREFIXES = [
-  'env A=1', 'timeout -s KILL 30', 'nohup', 'nice -n 5', 'command', 'exec', 'time', 'stdbuf -oL', 'xargs', 'npx --yes',
-  'pnpm exec', 'uv run --with rich', 'bundle exec', 'docker exec -it -u root web', 'docker compose run --rm web',
-  'docker run --rm -e A=1 alpine', 'kubectl -n shop exec api-0 -c app --', 'taskbell run --', 'mise exec node@20 --',
+  'env A=1',
+  'timeout -s KILL 30',
+  'nohup',
+  'nice -n 5',
+  'command',
+  'exec',
+  'time',
+  'stdbuf -oL',
+  'xargs',
+  'npx --yes',
+  'pnpm exec',
+  'uv run --with rich',
+  'bundle exec',
+  'docker exec -it -u root web',
+  'docker compose run --rm web',
+  'docker run --rm -e A=1 alpine',
+  'kubectl -n shop exec api-0 -c app --',
+  'taskbell run --',
+  'mise exec node@20 --',
 ];
 
 const BASH_WRAPS: Wrap[] = [
@@ -34,7 +50,11 @@ const BASH_WRAPS: Wrap[] = [
   (command) => `ssh -p 2222 build.example.com ${quoted(command)}`,
   (command, level) => `sh <<'END${level}'\n${command}\nEND${level}`,
   (command, level) => `cat > step.sh <<'END${level}'\n${command}\nEND${level}\nbash step.sh`,
-  ...PREFIXES.map((prefix): Wrap => (command) => `${prefix} sh -c ${quoted(command)}`),
+  ...PREFIXES.map(
+    (prefix): Wrap =>
+      (command) =>
+        `${prefix} sh -c ${quoted(command)}`,
+  ),
 ];
 
 const POWERSHELL_WRAPS: Wrap[] = [
@@ -56,25 +76,41 @@ const wrapped = (pool: string[], wraps: Wrap[]) =>
 const SETTINGS = { seed: 5, numRuns: 1500 };
 
 describe('the gate, whatever surrounds a command', () => {
-  for (const [shell, wraps] of [['bash', BASH_WRAPS], ['powershell', POWERSHELL_WRAPS]] as const) {
+  for (const [shell, wraps] of [
+    ['bash', BASH_WRAPS],
+    ['powershell', POWERSHELL_WRAPS],
+  ] as const) {
     it(`still asks about a wrapped risky command in ${shell}`, () => {
-      fc.assert(fc.property(wrapped(commands(shell, true), wraps), (command) => judge(command, { shell }).action === 'ask'), SETTINGS);
+      fc.assert(
+        fc.property(wrapped(commands(shell, true), wraps), (command) => judge(command, { shell }).action === 'ask'),
+        SETTINGS,
+      );
     });
 
     it(`still passes a wrapped ordinary command in ${shell}`, () => {
-      fc.assert(fc.property(wrapped(commands(shell, false), wraps), (command) => judge(command, { shell }).action === 'pass'), SETTINGS);
+      fc.assert(
+        fc.property(wrapped(commands(shell, false), wraps), (command) => judge(command, { shell }).action === 'pass'),
+        SETTINGS,
+      );
     });
   }
 
   it('sees through each wrapper that takes the words themselves', () => {
     const plain = commands('bash', true).filter((command) => /^[a-z][\w./ =:-]+$/.test(command));
     const prefixed = fc.tuple(fc.constantFrom(...PREFIXES), fc.constantFrom(...plain)).map((parts) => parts.join(' '));
-    fc.assert(fc.property(prefixed, (command) => judge(command).action === 'ask'), SETTINGS);
+    fc.assert(
+      fc.property(prefixed, (command) => judge(command).action === 'ask'),
+      SETTINGS,
+    );
   });
 
   it('takes a risky command for data when it is only quoted', () => {
     for (const command of commands('bash', true)) {
-      for (const mention of [`git commit -m ${quoted(command)}`, `echo ${quoted(command)}`, `cat > notes.md <<'NOTES'\n${command}\nNOTES`]) {
+      for (const mention of [
+        `git commit -m ${quoted(command)}`,
+        `echo ${quoted(command)}`,
+        `cat > notes.md <<'NOTES'\n${command}\nNOTES`,
+      ]) {
         assert.deepEqual(judge(mention), { action: 'pass' }, mention);
       }
     }
@@ -82,20 +118,45 @@ describe('the gate, whatever surrounds a command', () => {
 });
 
 describe('the gate, on any text', () => {
-  const FRAGMENTS = [...'\'"`$(){}[]<>|&;#\\\n *~=@,%\0\uE000\uE001\uD800', '$(', '${', '<<', 'EOF', 'if ', 'for ', 'do ', 'rm ', 'sh -c ', 'x', '@file:%'];
+  const FRAGMENTS = [
+    ...'\'"`$(){}[]<>|&;#\\\n *~=@,%\0\uE000\uE001\uD800'.split(''),
+    '$(',
+    '${',
+    '<<',
+    'EOF',
+    'if ',
+    'for ',
+    'do ',
+    'rm ',
+    'sh -c ',
+    'x',
+    '@file:%',
+  ];
   const noise = fc.array(fc.constantFrom(...FRAGMENTS), { maxLength: 40 }).map((parts) => parts.join(''));
   const shells = fc.constantFrom('bash', 'powershell' as const);
 
   it('gives a verdict', () => {
     const text = fc.oneof(noise, fc.string({ unit: 'binary' }));
-    fc.assert(fc.property(text, shells, (command, shell) => ['pass', 'ask'].includes(judge(command, { shell }).action)), SETTINGS);
+    fc.assert(
+      fc.property(text, shells, (command, shell) => ['pass', 'ask'].includes(judge(command, { shell }).action)),
+      SETTINGS,
+    );
   });
 
   it('never lets broken text that follows a risky command hide it', () => {
-    fc.assert(fc.property(noise, shells, (tail, shell) => judge(`git reset --hard\n${tail}`, { shell }).action === 'ask'), SETTINGS);
+    fc.assert(
+      fc.property(noise, shells, (tail, shell) => judge(`git reset --hard\n${tail}`, { shell }).action === 'ask'),
+      SETTINGS,
+    );
   });
 
-  for (const command of ['echo "unclosed; rm -rf src', 'for d (a b) rm -rf $d', 'if true; then git push -f', ') rm -rf src', 'cat =(rm -rf src)']) {
+  for (const command of [
+    'echo "unclosed; rm -rf src',
+    'for d (a b) rm -rf $d',
+    'if true; then git push -f',
+    ') rm -rf src',
+    'cat =(rm -rf src)',
+  ]) {
     it(`examines ${JSON.stringify(command)}, which bash rejects`, () => assert.equal(judge(command).action, 'ask'));
   }
 
@@ -120,6 +181,10 @@ describe('the gate, on any text', () => {
   });
 
   it('denies a command past the limit, and names the limit', () => {
-    assert.deepEqual(judge(`echo ${'x'.repeat(2 ** 20)}`), { action: 'deny', kind: 'unreadable', reason: 'exceeds the limit of 1 MiB for a command' });
+    assert.deepEqual(judge(`echo ${'x'.repeat(2 ** 20)}`), {
+      action: 'deny',
+      kind: 'unreadable',
+      reason: 'exceeds the limit of 1 MiB for a command',
+    });
   });
 });
