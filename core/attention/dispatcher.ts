@@ -1,4 +1,5 @@
 import type { HubContext } from '../hub/context';
+import type { Phone } from '../phone/phone';
 import { newId } from '../requests/ids';
 import type { Overrides } from '../requests/origin';
 import type { Delivery, Ping } from '../requests/ping';
@@ -7,7 +8,11 @@ import type { Session, SessionEvent } from '../sessions/session';
 
 /** Decides which surface shows each request and ping, and when. */
 export class Dispatcher {
-  constructor(private readonly hub: HubContext) {
+  constructor(
+    private readonly hub: HubContext,
+    private readonly phone: Phone,
+  ) {
+    hub.requests.opened.add(({ request }) => phone.push(request.id));
     hub.requests.opened.add(({ request }) => hub.windows.list()[0]?.notify({ type: 'toast-request', id: request.id }));
   }
 
@@ -27,10 +32,14 @@ export class Dispatcher {
   }
 
   /** With `immediate`, it resolves once every surface has been tried; otherwise once the ping cannot be lost. */
-  async ping(ping: Ping, _overrides: Overrides, _immediate: boolean): Promise<Delivery[]> {
+  async ping(ping: Ping, overrides: Overrides, _immediate: boolean): Promise<Delivery[]> {
     const window = this.hub.windows.list()[0];
     window?.notify({ type: 'toast-ping', ping, title: ping.title ?? describeOrigin(ping.origin), body: ping.message });
     return [
+      await this.phone.sendPings(
+        [{ ping, title: ping.title ?? describeOrigin(ping.origin), body: ping.message }],
+        overrides,
+      ),
       { surface: 'editor', result: window ? 'sent' : 'skipped', detail: window ? 'a toast' : 'no window is open' },
     ];
   }

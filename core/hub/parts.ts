@@ -5,6 +5,7 @@ import { Snooze } from '../attention/snooze';
 import { systemClock } from '../clock';
 import type { Machine } from '../machine';
 import { pathsOf, shortHost } from '../paths';
+import { Phone } from '../phone/phone';
 import type { ClosedRequest } from '../requests/outcome';
 import { withWaiting } from '../sessions/transitions';
 import { LiveSettings } from '../settings/live-settings';
@@ -24,6 +25,7 @@ export interface HubParts extends HubContext {
   grants: Grants;
   watchers: Watchers;
   dispatcher: Dispatcher;
+  phone: Phone;
   reports: Reports;
   snooze: Snooze;
   /** Whether there is a request, a held ping or a live session. */
@@ -57,15 +59,16 @@ export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own
 
   const context: HubContext = { machine, paths, clock, log, openShelf, settings, requests, sessions, windows, changed };
   const snooze = own(new Snooze(context));
-  const dispatcher = new Dispatcher(context);
+  const phone = own(new Phone(context));
+  const dispatcher = new Dispatcher(context, phone);
   const reports = own(new Reports(sessions, (...report) => dispatcher.report(...report)));
   logAbandonedApprovals(context);
   const isBusy = (): boolean => requests.listOpen().length > 0 || sessions.list().length > 0;
-  const parts: HubParts = { ...context, askers, grants, watchers, dispatcher, reports, snooze, isBusy };
+  const parts: HubParts = { ...context, askers, grants, watchers, dispatcher, phone, reports, snooze, isBusy };
   return parts;
 }
 
-function snapshotOf({ requests, sessions, grants, snooze }: HubParts): Snapshot {
+function snapshotOf({ requests, sessions, grants, phone, snooze }: HubParts): Snapshot {
   const open = requests.listOpen().map(({ request }) => request);
   return {
     open,
@@ -73,7 +76,7 @@ function snapshotOf({ requests, sessions, grants, snooze }: HubParts): Snapshot 
     sessions: withWaiting(sessions.list(), open),
     grants: grants.list(),
     snoozedUntil: snooze.until,
-    phone: { state: 'off', detail: 'No phone is paired.', pushes: {} },
+    phone: phone.status(),
   };
 }
 

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { PHONE_KEYS } from '../settings/keys';
 import type { Settings } from '../settings/settings';
 
@@ -41,6 +42,15 @@ export function topicOf({ topic }: Pick<Route, 'topic'>, channel: Channel): stri
 /** As one subscription names them. */
 export function allTopics(route: Pick<Route, 'topic'>): string {
   return [topicOf(route, 'main'), topicOf(route, 'taps'), topicOf(route, 'side')].join(',');
+}
+
+/** Names a server and topic in saved state, without giving the topic away. */
+export function addressOf({ server, topic }: Route): string {
+  return digestOf(`${server}/${topic}`);
+}
+
+export function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
 export function hostOf({ server }: Pick<Access, 'server'>): string {

@@ -1,0 +1,66 @@
+import { canGrant } from '../../requests/answers';
+import type { ApprovalBody } from '../../requests/request';
+import { maskCommand } from '../../secrets/mask';
+import { shorten, visibleCommand } from '../../text';
+import { clip, fits, roomOn, costOf, SIDE_ROOM } from './budget';
+import type { Button, Card } from './card';
+import { fence, GOES_ON, wrapRows } from './code-block';
+import { type Deck, type Sitting, SUBJECT_ROOM } from './deck';
+import { line, paragraphs, signatureOf, titleOf } from './phrases';
+
+/** A notification shows this much of its first line in most states. */
+const LONGEST_DIRECT = 80;
+const PREVIEW_ROOM = 300;
+const AT_THE_DESK = 'Approve it at the desk: in the TaskBell inbox, or with "taskbell inbox".';
+
+/** Approve stands only on a card that holds the whole command. `wasCut`: the server has cut such a card before. */
+export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boolean): Deck {
+  const { origin, route, code } = sitting;
+  const masked = maskCommand(body.command, body.shell);
+  const command = visibleCommand(shorten(masked.text, SIDE_ROOM + 1)).replace(/\n$/, '');
+  const opening = command.trim().replaceAll('\n', ' ⏎ ');
+  const subject = clip(opening, SUBJECT_ROOM);
+  const title = titleOf(body.reason.charAt(0).toUpperCase() + body.reason.slice(1), origin);
+  const whereabouts = `In ${folderOf(origin.cwd)}\n${signatureOf(origin)}`;
+  const toDeny = `To deny with a reason, type: ${code} no, because…`;
+  const footer = route.os === 'ios' ? whereabouts : `${whereabouts}\n${toDeny}`;
+
+  const reply = (label: string, choice: string): Button => ({ kind: 'reply', label, body: sitting.sign(choice) });
+  const deny = reply('Deny', 'deny');
+  const withoutApprove = (buttons: Button[], advice: string, support: Card[] = []): Deck => {
+    const room = roomOn({ title, buttons }, route);
+    const rest = paragraphs(advice, footer);
+    const preview = clip(opening, Math.max(40, Math.min(PREVIEW_ROOM, room - costOf(`\n\n${rest}`))));
+    const message = clip(paragraphs(preview, rest), room);
+    return { subject, support, main: { channel: 'main', loud: true, title, buttons, message } };
+  };
+  if (masked.deskOnly) return withoutApprove([deny], `Part of this command is masked. ${AT_THE_DESK}`);
+  const tooLong = (): Deck => withoutApprove([deny], `This command is too long for the phone. ${AT_THE_DESK}`);
+  if (wasCut || masked.text.length > SIDE_ROOM) return tooLong();
+
+  const buttons = [reply('Approve', 'approve'), deny, ...(canGrant(origin) ? [reply('This session', 'session')] : [])];
+  const direct: Card = { channel: 'main', loud: true, title, buttons, message: paragraphs(command, footer) };
+  const isShort = command.length <= LONGEST_DIRECT && !command.includes('\n');
+  if (isShort && fits(direct, route)) return { subject, support: [], main: direct };
+
+  const rows = wrapRows(command);
+  const legend = rows.some((row) => row.endsWith(GOES_ON)) && `${GOES_ON} means that the line goes on.`;
+  const whole: Card = {
+    channel: 'side',
+    // Agent text outside the code block would be read as Markdown, which a title never is.
+    title: `${title} · ${whereabouts.replace('\n', ' · ')}`,
+    message: paragraphs(fence(rows), legend, toDeny),
+    markdown: true,
+    buttons,
+  };
+  if (!fits(whole, route)) return tooLong();
+  return withoutApprove([{ kind: 'side', label: 'Review' }, deny], 'Review the whole command to approve it.', [whole]);
+}
+
+/** A path's end says more than its start. */
+function folderOf(cwd: string): string {
+  const characters = Array.from(line(cwd, 4096));
+  let start = Math.max(0, characters.length - 60);
+  while (costOf(characters.slice(start).join('')) > 70) start++;
+  return `${start > 0 ? '…' : ''}${characters.slice(start).join('')}`;
+}

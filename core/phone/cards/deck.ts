@@ -1,0 +1,24 @@
+import type { Origin } from '../../requests/origin';
+import type { Route } from '../route';
+import type { Card } from './card';
+
+/** What composing needs besides the request's body. */
+export interface Sitting {
+  origin: Origin;
+  route: Route;
+  /** What typed text starts with, to be meant for this card. */
+  code: string;
+  /** The body of the button for one choice. Only an offered choice is ever signed. */
+  sign(choice: string): string;
+}
+
+/** The messages for one approval, or for one question of a request. */
+export interface Deck {
+  /** Published first, so that they are there when the main card rings. */
+  support: Card[];
+  main: Card;
+  /** A few masked words that stand for the request in its outcome. */
+  subject: string;
+}
+
+export const SUBJECT_ROOM = 160;

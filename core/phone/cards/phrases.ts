@@ -1,0 +1,43 @@
+// Agent text on its way into a card: masked first, then made visible, then cut.
+import type { Origin } from '../../requests/origin';
+import { maskText } from '../../secrets/mask';
+import { headline, visibleText } from '../../text';
+import { clip, clipAll, costOf } from './budget';
+
+const TITLE_ROOM = 130;
+const SIGNATURE_ROOM = 220;
+
+export function prose(text: string): string {
+  return visibleText(maskText(text)).trim();
+}
+
+/** The opening words on one line, within `room`. */
+export function line(text: string, room: number): string {
+  // ntfy decodes a title or label that looks like a mail header's encoded word.
+  return clip(headline(maskText(text), room + 1).replaceAll('=?', '= ?'), room);
+}
+
+/** "Lead · shop". The project keeps its place however long the lead is. */
+export function titleOf(lead: string, { project }: Origin): string {
+  const place = ` · ${line(project, 36)}`;
+  return `${line(lead, TITLE_ROOM - costOf(place))}${place}`;
+}
+
+export function plainTitle(title: string): string {
+  return line(title, TITLE_ROOM) || 'TaskBell';
+}
+
+/** "Claude Code · shop (main) · laptop · Fix the checkout": who speaks, on every card. */
+export function signatureOf(origin: Origin, room: number = SIGNATURE_ROOM): string {
+  const session = origin.sessionTitle || (origin.sessionId ? `session ${origin.sessionId.slice(-6)}` : '');
+  const names = [origin.agentName, origin.project, origin.branch ?? '', origin.host, session];
+  const [agent, project, branch, host, title] = clipAll(
+    names.map((name) => line(name, 60)),
+    room,
+  );
+  return [agent, branch ? `${project} (${branch})` : project, host, title].filter(Boolean).join(' · ');
+}
+
+export function paragraphs(...texts: (string | false | undefined)[]): string {
+  return texts.filter(Boolean).join('\n\n').trim();
+}

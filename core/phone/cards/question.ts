@@ -1,0 +1,105 @@
+import { hasNumberLabels } from '../../requests/answers';
+import type { Question, QuestionBody } from '../../requests/request';
+import { clip, clipAll, costOf, fits, roomOn, SIDE_ROOM } from './budget';
+import { type Button, type Card, MOST_BUTTONS } from './card';
+import { contextCards } from './context';
+import { type Deck, type Sitting, SUBJECT_ROOM } from './deck';
+import { line, paragraphs, prose, signatureOf, titleOf } from './phrases';
+
+/** More options than this are a numbered list. */
+const MOST_TAPPABLE = 9;
+/** Three labels share the width of a notification. */
+const LABEL_ROOM = 24;
+
+/** The cards for the request's question at `step`. The context goes with the first. */
+export function questionDeck(body: QuestionBody, step: number, question: Question, sitting: Sitting): Deck {
+  const { origin, route, code } = sitting;
+  const count = body.questions.length;
+  const title = titleOf(count > 1 ? `Question ${step + 1} of ${count}` : 'Question', origin);
+  const subject = line(question.question, SUBJECT_ROOM);
+  const signature = signatureOf(origin);
+  const text = prose(question.question);
+  const context = step === 0 ? prose(body.context ?? '') : '';
+  const options = question.options.map((option) => line(option, SIDE_ROOM));
+  const list = options.map((option, index) => `${hasNumberLabels(question) ? '•' : `${index + 1}.`} ${option}`);
+  const choices = choiceButtons(question, options, sitting);
+  const shownList = choices.length > 0 && choices.length <= MOST_BUTTONS && areWhole(choices, options) ? [] : list;
+  const mustType = question.allowFreeText || choices.length === 0;
+  const advice = howToType(question, code);
+
+  const sideCard = (): Card => {
+    const buttons = choices.length <= MOST_BUTTONS ? choices : [];
+    const footer = paragraphs((mustType || buttons.length === 0) && advice, signature);
+    const room = SIDE_ROOM - costOf(footer) - 2 * (list.length + 4);
+    const [asked, ...listed] = clipAll([text, ...list], room);
+    return { channel: 'side', title, buttons, message: paragraphs(asked, listed.join('\n'), footer) };
+  };
+
+  // Only Android's app has a message bar.
+  const typesOnSide = mustType && route.os !== 'android';
+  const typing: Button[] = typesOnSide ? [{ kind: 'side', label: 'Type answer' }] : [];
+  const [first = [], ...later] = inThrees([...choices, ...typing]);
+  const more = later.length > 0 && `The other buttons are on the next ${later.length > 1 ? 'cards' : 'card'}.`;
+  const message = paragraphs(text, shownList.join('\n'), context, more, mustType && advice, signature);
+  const whole: Card = { channel: 'main', loud: true, title, buttons: first, message };
+  if (fits(whole, route)) {
+    const overflow = later.map((buttons, index): Card => {
+      const place = `Buttons ${index + 2}/${later.length + 1}: ${subject}`;
+      return { channel: 'main', title, buttons, message: paragraphs(place, signature) };
+    });
+    const reading = typesOnSide && context ? contextCards(context, signature) : [];
+    return {
+      subject,
+      main: whole,
+      support: [...(typesOnSide ? [...reading, sideCard()] : []), ...overflow.toReversed()],
+    };
+  }
+
+  // The side topic gets the text. The main card keeps its choices only if the question itself is whole on it.
+  const support = [...(context ? contextCards(context, signature) : []), sideCard()];
+  const read: Button = { kind: 'side', label: 'Read and answer' };
+  const footer = paragraphs(mustType && route.os !== 'ios' && advice, signature);
+  const brief: Card = {
+    ...whole,
+    buttons: [read, ...choices],
+    message: paragraphs(text, shownList.join('\n'), 'There is context to read first.', footer),
+  };
+  if (context && choices.length < MOST_BUTTONS && fits(brief, route)) return { subject, support, main: brief };
+  const rest = paragraphs('Open it to read all and answer.', signature);
+  const opening = clip(text, roomOn({ title, buttons: [read] }, route) - costOf(`\n\n${rest}`));
+  return { subject, support, main: { ...whole, buttons: [read], message: paragraphs(opening, rest) } };
+}
+
+function choiceButtons(question: Question, options: string[], sitting: Sitting): Button[] {
+  if (question.multiSelect || options.length > MOST_TAPPABLE) return [];
+  const labels = options.map((option) => clip(option, LABEL_ROOM) || '…');
+  // Cutting and masking can make two labels alike.
+  const numbered = new Set(labels).size < labels.length;
+  return labels.map((label, index) => ({
+    kind: 'reply',
+    label: numbered ? `${index + 1}. ${label}` : label,
+    body: sitting.sign(String(index)),
+  }));
+}
+
+function areWhole(buttons: Button[], options: string[]): boolean {
+  return buttons.every(({ label }, index) => label === options[index]);
+}
+
+export function howToType(question: Question, code: string): string {
+  return `Type ${code} and then ${whatToType(question)}.`;
+}
+
+function whatToType(question: Question): string {
+  if (question.options.length === 0) return 'your answer';
+  const byLabel = hasNumberLabels(question);
+  const several = byLabel ? 'your choices, with commas' : 'the numbers of your choices (such as 1 2)';
+  const one = byLabel ? 'your choice' : 'the number of your choice';
+  return `${question.multiSelect ? several : one}${question.allowFreeText ? ' or your own answer' : ''}`;
+}
+
+function inThrees(buttons: Button[]): Button[][] {
+  return Array.from({ length: Math.ceil(buttons.length / MOST_BUTTONS) }, (_, card) =>
+    buttons.slice(card * MOST_BUTTONS, (card + 1) * MOST_BUTTONS),
+  );
+}

@@ -1,0 +1,249 @@
+import { messageOf } from '../errors';
+import type { HubContext } from '../hub/context';
+import type { Entry } from '../hub/request-book';
+import type { Answer } from '../requests/outcome';
+import { describeOutcome, describeRefusal } from '../requests/wording';
+import { closedTag, openTag, type Posting } from './board';
+import { approvalDeck } from './cards/approval';
+import type { Card } from './cards/card';
+import type { Deck, Sitting } from './cards/deck';
+import { noticeCard, outcomeNote } from './cards/notices';
+import { questionDeck } from './cards/question';
+import { howToAnswer, type Move, moveOfTap, moveOfText, questionAt } from './moves';
+import type { NtfyEvent } from './ntfy/client';
+import type { Letter, Sender } from './outbox';
+import type { Progress, Standing } from './progress';
+import { digestOf, type Route } from './route';
+import { buttonBody, isGenuine, type Tap } from './taps';
+
+/** `unsaved` means that the reply must be offered again. */
+export type Hearing = 'done' | 'unsaved';
+
+export interface Surroundings extends Pick<HubContext, 'clock' | 'log' | 'requests'> {
+  /** With `save`, it throws unless the progress will outlive this hub. */
+  keep(progress: Progress, how: 'save' | 'trySave'): void;
+  freshCode(): string;
+}
+
+/** Whoever can write to the topic must not be able to spend the quota through us. */
+const MOST_HINTS = 3;
+
+const UNCLEAR = {
+  'no-code': 'That could be meant for more than one card, so start with the code of the right one.',
+  'unknown-code': 'That code does not name one card.',
+  file: 'That was too long, and arrived as a file.',
+};
+
+/** One request on the phone: which cards it needs next, and what each reply does to it. */
+export class Conversation implements Sender {
+  readonly id: string;
+  readonly mark: string;
+  /** Why the server will never take this step's card. */
+  refusal: string | undefined;
+  /** What is left of this step's cards. The main one is last. */
+  private unsent: Card[] | undefined;
+  private readonly hints: Card[] = [];
+  private readonly lateNotes: Card[] = [];
+
+  constructor(
+    /** Replaced when the request closes. */
+    public entry: Entry,
+    private readonly route: Route,
+    private progress: Progress,
+    private readonly around: Surroundings,
+  ) {
+    this.id = entry.request.id;
+    this.mark = digestOf(entry.nonce).slice(0, 8);
+  }
+
+  /** Whether the server has taken the card that now waits for an answer. */
+  get isShown(): boolean {
+    const { current } = this.progress;
+    return current?.step === this.step && current.shownAt !== undefined;
+  }
+
+  /** For the board, which cannot count on the server's cache to hold the card. */
+  posting(serverTime: (ms: number) => number): Posting | undefined {
+    const { step, code, shownAt } = this.progress.current ?? {};
+    if (step === undefined || code === undefined || shownAt === undefined) return undefined;
+    return { mark: this.mark, step, code, shownAt, expiresAt: serverTime(this.entry.request.expiresAt) + 1 };
+  }
+
+  nextCard(): Letter | undefined {
+    if (this.entry.state === 'closed' || this.isShown || this.refusal) return firstOf(this.hints);
+    this.unsent ??= this.deal();
+    const [card] = this.unsent;
+    if (!card) return undefined;
+    const { step, unsent } = this;
+    const { code = '', subject = '' } = this.progress.current ?? {};
+    const secondsLeft = (this.entry.request.expiresAt - this.around.clock.now()) / 1000;
+    return {
+      card: unsent.length === 1 ? { ...card, tag: openTag(this.mark, step, code, secondsLeft) } : card,
+      onTaken: (stored) => this.noteTaken(card, unsent, { step, subject }, stored),
+      onDropped: (failure) => {
+        this.refusal = failure?.message;
+      },
+    };
+  }
+
+  nextReceipt(): Letter | undefined {
+    const { entry, progress } = this;
+    const isDue = ({ step, inPlace }: Standing): boolean => entry.state === 'closed' || (inPlace && step < this.step);
+    const due = progress.standing.findLast(isDue);
+    if (!due) return firstOf(this.lateNotes);
+    const outcome = entry.state === 'closed' ? entry.outcome : undefined;
+    const lead = outcome ? describeOutcome(outcome) : 'Answered from the phone';
+    const note = outcome ? outcomeNote(outcome, entry.request.body) : (progress.answers[due.step] ?? []).join(', ');
+    const card: Card = {
+      ...noticeCard(lead, note, due.subject, entry.request.origin),
+      channel: due.channel,
+      sequenceId: due.sequenceId,
+      tag: outcome && due.channel === 'main' ? closedTag(this.mark) : undefined,
+    };
+    const settle = (): void => this.note({ standing: this.progress.standing.filter((each) => each !== due) });
+    return { card, onTaken: settle, onDropped: settle };
+  }
+
+  /** The stream shows a card of ours, so the server took it, even if its answer to us was lost. */
+  hearEcho(event: NtfyEvent): void {
+    const [card, more] = this.unsent ?? [];
+    if (card && !more && card.message === event.message) this.nextCard()?.onTaken(event);
+  }
+
+  hearTap(tap: Tap): Hearing {
+    const { nonce, request } = this.entry;
+    const move = isGenuine(nonce, this.route.topic, tap) && moveOfTap(tap.choice, questionAt(request.body, tap.step));
+    if (!move) {
+      this.around.log('ignored a tap with a wrong nonce', { request: this.id });
+      return 'done';
+    }
+    if (this.progress.wasCut && move.kind === 'decide' && move.answer.status === 'approved') {
+      return this.play({ kind: 'hint', advice: 'The server cut that card. Approve it at the desk.' }, tap.step, 'main');
+    }
+    return this.play(move, tap.step, 'main');
+  }
+
+  hearText(text: string, step: number, channel: Card['channel']): Hearing {
+    return this.play(moveOfText(text, this.code, questionAt(this.entry.request.body, step)), step, channel);
+  }
+
+  /** For text that answers nothing, on behalf of all the cards on the topic. */
+  hearUnclear(why: keyof typeof UNCLEAR, channel: Card['channel']): Hearing {
+    const how = howToAnswer(this.code, questionAt(this.entry.request.body, this.step));
+    return this.play({ kind: 'hint', advice: `${UNCLEAR[why]} For the one below: ${how}` }, this.step, channel);
+  }
+
+  private get step(): number {
+    return this.progress.answers.length;
+  }
+
+  private get code(): string {
+    return this.progress.current?.code ?? '';
+  }
+
+  private play(move: Move, step: number, channel: Card['channel']): Hearing {
+    const { body } = this.entry.request;
+    if (this.entry.state === 'closed' || step < this.step) return this.tellLate(step, channel);
+    if (step > this.step) return 'done';
+    if (move.kind === 'hint') return this.hint(move.advice, channel);
+    if (move.kind === 'decide') return this.decide(move.answer, channel);
+    const answers = [...this.progress.answers, move.chosen];
+    if (!questionAt(body, answers.length)) return this.decide({ status: 'answered', answers }, channel);
+    try {
+      this.around.keep({ ...this.progress, answers }, 'save');
+    } catch (error) {
+      return this.postpone(messageOf(error), channel);
+    }
+    this.progress = { ...this.progress, answers };
+    this.unsent = undefined;
+    this.refusal = undefined;
+    return 'done';
+  }
+
+  private decide(answer: Answer, channel: Card['channel']): Hearing {
+    const receipt = this.around.requests.answer(this.id, answer, 'phone');
+    if (receipt.result === 'refused') return this.postpone(receipt.problem, channel);
+    return receipt.result === 'late' ? this.tellLate(this.step, channel) : 'done';
+  }
+
+  private postpone(problem: string, channel: Card['channel']): Hearing {
+    if (this.progress.hints === 0) this.hint(`${problem} Your answer is kept, and counts once that is done.`, channel);
+    return 'unsaved';
+  }
+
+  private hint(advice: string, channel: Card['channel']): Hearing {
+    this.around.log('a reply answered nothing', { request: this.id });
+    if (this.progress.hints >= MOST_HINTS) return 'done';
+    this.note({ hints: this.progress.hints + 1 });
+    this.hints.push({ ...this.notice('Not answered yet', advice), channel });
+    return 'done';
+  }
+
+  private tellLate(step: number, channel: Card['channel']): Hearing {
+    const { entry, progress } = this;
+    this.around.log('a reply came late', { request: this.id });
+    if (progress.toldLate.includes(step)) return 'done';
+    this.note({ toldLate: [...progress.toldLate, step] });
+    const note =
+      entry.state === 'closed'
+        ? describeRefusal({ result: 'late', outcome: entry.outcome })
+        : `Question ${step + 1} is already answered. This one waits:`;
+    this.lateNotes.push({ ...this.notice('That reply changed nothing', note), channel });
+    return 'done';
+  }
+
+  private notice(lead: string, note: string): Card {
+    return noticeCard(lead, note, this.progress.current?.subject ?? '', this.entry.request.origin);
+  }
+
+  /** Composes this step's cards, and saves its code before any of them is shown. */
+  private deal(): Card[] {
+    const { id, step, route, progress } = this;
+    const { nonce, request } = this.entry;
+    const code = progress.current?.step === step ? progress.current.code : this.around.freshCode();
+    const sign = (choice: string): string => buttonBody(nonce, route.topic, { id, step, choice });
+    const deck = deckOf(request.body, step, { origin: request.origin, route, code, sign }, progress.wasCut);
+    if (!deck) return [];
+    this.note({ current: { step, code, subject: deck.subject } });
+    const cards = [...deck.support, deck.main];
+    return cards.map((card, index) => ({ ...card, sequenceId: `${id}-${step}-${cards.length - 1 - index}` }));
+  }
+
+  private noteTaken(card: Card, unsent: Card[], about: Pick<Standing, 'step' | 'subject'>, stored: NtfyEvent): void {
+    if (unsent[0] !== card) return;
+    unsent.shift();
+    const { channel, sequenceId = '' } = card;
+    const { current, standing, wasCut } = this.progress;
+    const isMain = unsent.length === 0;
+    const inPlace = stored.sequence_id !== undefined && (channel === 'side' || this.route.os === 'android');
+    const stands = isMain || (inPlace && card.buttons.length > 0);
+    const others = standing.filter((each) => each.sequenceId !== sequenceId && (each.inPlace || !isMain));
+    const isCut = stored.message !== card.message && card.buttons.some(({ label }) => label === 'Approve');
+    const mustRedeal = isCut && !wasCut && this.entry.request.body.kind === 'approval';
+    this.note({
+      standing: stands ? [...others, { ...about, channel, sequenceId, inPlace }] : others,
+      current: isMain && !mustRedeal && current?.step === about.step ? { ...current, shownAt: stored.time } : current,
+      wasCut: wasCut || mustRedeal,
+    });
+    if (!mustRedeal) return;
+    this.unsent = undefined;
+    if (!isMain)
+      this.hints.push({ ...this.notice('Approve it at the desk', 'The server cut this card.'), channel, sequenceId });
+  }
+
+  private note(change: Partial<Progress>): void {
+    this.progress = { ...this.progress, ...change };
+    this.around.keep(this.progress, 'trySave');
+  }
+}
+
+function deckOf(body: Entry['request']['body'], step: number, sitting: Sitting, wasCut: boolean): Deck | undefined {
+  if (body.kind === 'approval') return approvalDeck(body, sitting, wasCut);
+  const question = body.questions[step];
+  return question && questionDeck(body, step, question, sitting);
+}
+
+function firstOf(queue: Card[]): Letter | undefined {
+  const [card] = queue;
+  return card && { card, onTaken: () => queue.shift(), onDropped: () => queue.shift() };
+}

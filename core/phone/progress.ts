@@ -1,0 +1,34 @@
+import * as z from 'zod/mini';
+
+/** A card on the phone that has yet to show its outcome. */
+const Standing = z.object({
+  channel: z.enum(['main', 'side']),
+  sequenceId: z.string(),
+  step: z.int(),
+  subject: z.string(),
+  /** Whether its outcome is sure to replace it. Of the others, only the newest main card gets one, at the end. */
+  inPlace: z.boolean(),
+});
+export type Standing = z.infer<typeof Standing>;
+
+/** How far one request has come on the phone: all that the next hub needs to carry on. */
+export const Progress = z.object({
+  address: z.string(),
+  /** One for each question answered so far, so its length is the step. */
+  answers: z.array(z.array(z.string())),
+  /** The card of the latest step that was begun. `shownAt` is in the server's seconds, once it has taken the card. */
+  current: z.optional(
+    z.object({ step: z.int(), code: z.string(), subject: z.string(), shownAt: z.optional(z.number()) }),
+  ),
+  standing: z.array(Standing),
+  /** The steps about which a late reply has been told so. */
+  toldLate: z.array(z.int()),
+  hints: z.int(),
+  /** The server stored other text than was sent. */
+  wasCut: z.boolean(),
+});
+export type Progress = z.infer<typeof Progress>;
+
+export function newProgress(address: string, answers: string[][] = []): Progress {
+  return { address, answers, standing: [], toldLate: [], hints: 0, wasCut: false };
+}
