@@ -9,7 +9,9 @@ import { addLog } from './log';
 import { addMcp } from './mcp';
 import { addNotify } from './notify';
 import { addPair } from './pair';
+import { addRun } from './run';
 import { addSetup } from './setup';
+import { addSnooze } from './snooze';
 import { addUninstall } from './uninstall';
 
 /** Each adds its commands to the program. The order is that of `--help`. */
@@ -18,6 +20,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   addPair,
   addNotify,
   addAsk,
+  addRun,
+  addSnooze,
   addInbox,
   addGrants,
   addLog,

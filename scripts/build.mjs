@@ -1,5 +1,5 @@
 // Bundles every program into dist/.
-import { rm, writeFile } from 'node:fs/promises';
+import { copyFile, rm, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
@@ -44,3 +44,4 @@ await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
 const results = await Promise.all(bundles.map((options) => build({ ...options, metafile: true })));
 const metafiles = results.map(({ metafile }) => metafile);
 await writeFile(new URL('../dist/THIRD-PARTY-NOTICES.txt', import.meta.url), thirdPartyNotices(root, metafiles));
+await copyFile(new URL('../media/icon.png', import.meta.url), new URL('../dist/icon.png', import.meta.url));

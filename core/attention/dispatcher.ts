@@ -1,46 +1,201 @@
+import type { Cancel } from '../clock';
+import type { Workplace } from '../desktop/workplace';
 import type { HubContext } from '../hub/context';
+import type { OpenEntry } from '../hub/request-book';
 import type { Phone } from '../phone/phone';
-import { newId } from '../requests/ids';
 import type { Overrides } from '../requests/origin';
 import type { Delivery, Ping } from '../requests/ping';
-import { describeOrigin } from '../requests/wording';
 import type { Session, SessionEvent } from '../sessions/session';
+import { sessionKey } from '../sessions/transitions';
+import { Desk } from './desk';
+import { rulesOf } from './escalation';
+import type { HeldPing } from './held-pings';
+import { Lookout } from './lookout';
+import { PingAlerts } from './ping-alerts';
+import { RequestAlerts } from './request-alerts';
+import { Rounds } from './rounds';
+import type { Snooze } from './snooze';
+import { pingOf, TurnEnds } from './turn-ends';
+import { wordPing } from './wording';
+
+const SETTLE_MS = 120_000;
+/** How long a script waits to hear how its ping fared. */
+const TELL_WITHIN_MS = 3000;
+/** A new hub gives the editor's windows this long to connect and say whether the user is there. */
+const RESUME_AFTER_MS = 1000;
 
 /** Decides which surface shows each request and ping, and when. */
 export class Dispatcher {
+  private readonly lookout: Lookout;
+  private readonly desk: Desk;
+  private readonly requests: RequestAlerts;
+  private readonly pings: PingAlerts;
+  private readonly rounds: Rounds;
+  private readonly turnEnds = new TurnEnds();
+  private readonly subscriptions: Cancel[];
+
   constructor(
     private readonly hub: HubContext,
     private readonly phone: Phone,
+    private readonly workplace: Workplace,
+    snooze: Snooze,
   ) {
-    hub.requests.opened.add(({ request }) => phone.push(request.id));
-    hub.requests.opened.add(({ request }) => hub.windows.list()[0]?.notify({ type: 'toast-request', id: request.id }));
-  }
-
-  /** Returns what was done about the event. */
-  report(session: Session | undefined, event: SessionEvent, overrides: Overrides): string {
-    if (!session || !('message' in event)) return 'updated the session';
-    const name = { finished: 'done', failed: 'error', waiting: 'waiting' }[event.type];
-    const ping = {
-      id: newId(),
-      event: name,
-      message: event.message,
-      origin: session.origin,
-      createdAt: session.heardAt,
-    };
-    void this.ping(ping, overrides, false);
-    return `sent a ${name} ping`;
-  }
-
-  /** With `immediate`, it resolves once every surface has been tried; otherwise once the ping cannot be lost. */
-  async ping(ping: Ping, overrides: Overrides, _immediate: boolean): Promise<Delivery[]> {
-    const window = this.hub.windows.list()[0];
-    window?.notify({ type: 'toast-ping', ping, title: ping.title ?? describeOrigin(ping.origin), body: ping.message });
-    return [
-      await this.phone.sendPings(
-        [{ ping, title: ping.title ?? describeOrigin(ping.origin), body: ping.message }],
-        overrides,
-      ),
-      { surface: 'editor', result: window ? 'sent' : 'skipped', detail: window ? 'a toast' : 'no window is open' },
+    const review = (): void => void this.rounds.soon();
+    this.lookout = new Lookout(hub, workplace);
+    this.desk = new Desk(hub, workplace);
+    this.requests = new RequestAlerts(hub, this.desk, workplace, phone);
+    this.pings = new PingAlerts(hub, this.desk, snooze, phone, review);
+    this.rounds = new Rounds(hub, this.lookout, [this.requests, this.pings]);
+    this.subscriptions = [
+      hub.requests.opened.add((entry) => this.admit(entry)),
+      hub.requests.closed.add(({ request }) => this.requests.remove(request.id)),
+      hub.sessions.left.add((session, how) => this.mourn(session, how)),
+      hub.windows.changed.add(review),
     ];
+    this.resume();
+  }
+
+  /** Says at once, for the hook's log, what was done about the event or why nothing was. */
+  report(session: Session | undefined, event: SessionEvent, overrides: Overrides): string {
+    if (!session || event.type === 'ended') return 'ended the session';
+    const { origin, key } = session;
+    this.workplace.note(origin);
+    switch (event.type) {
+      case 'started':
+        return 'noted the session';
+      case 'prompted':
+        return this.notePrompt(session, event.byPerson);
+      case 'interrupted':
+        this.pings.drop(origin, 'the user interrupted the turn', ({ ofTurn }) => ofTurn);
+        return 'no ping: the user interrupted the turn';
+      default: {
+        const isAsking = this.hub.requests.listOpen().some(({ request }) => sessionKey(request.origin) === key);
+        const why = this.turnEnds.whyNoPing(session, event, isAsking);
+        if (why) return `no ping: ${why}`;
+        this.pings.drop(origin, 'its session has moved on', ({ ofTurn }) => ofTurn);
+        const background = event.type === 'finished' ? event.background : [];
+        return this.take({ ping: pingOf(session, event, session.heardAt), overrides, ofTurn: true, background }).did;
+      }
+    }
+  }
+
+  /** With `immediate`, it resolves once every surface has been tried; otherwise with what is known in a moment. */
+  async ping(ping: Ping, overrides: Overrides, immediate: boolean): Promise<Delivery[]> {
+    this.workplace.note(ping.origin);
+    if (immediate) {
+      const settings = this.hub.settings.read(overrides);
+      const words = wordPing(ping, settings);
+      const pushed = this.phone.sendPings([{ ping, ...words }], overrides);
+      return Promise.all([pushed, ...this.desk.showPing(ping, words, settings, 'everywhere', () => undefined)]);
+    }
+    const { did, decided } = this.take({ ping, overrides, ofTurn: false, background: [] });
+    if (!decided) return [{ surface: 'phone', result: 'skipped', detail: did }];
+    const known = await this.deliveriesOf(ping, decided);
+    const isHeld = this.pings.list().some((held) => held.ping.id === ping.id && held.stage.name === 'watching');
+    const detail = isHeld ? 'it goes to the phone if you leave without seeing it' : 'it is still on its way';
+    return known.some(({ surface }) => surface === 'phone')
+      ? known
+      : [{ surface: 'phone', result: 'held', detail }, ...known];
+  }
+
+  holdsPings(): boolean {
+    return this.pings.list().length > 0;
+  }
+
+  dispose(): void {
+    for (const cancel of this.subscriptions) cancel();
+    for (const part of [this.rounds, this.pings, this.requests, this.desk, this.lookout]) part.dispose();
+  }
+
+  private resume(): void {
+    const open = this.hub.requests.listOpen();
+    const known = [
+      ...this.hub.sessions.list(),
+      ...this.pings.list().map(({ ping }) => ping),
+      ...open.map(({ request }) => request),
+    ];
+    for (const { origin } of known) this.workplace.note(origin);
+    for (const entry of open) this.requests.add(entry, this.hub.settings.read(entry.overrides), false);
+    this.rounds.after(RESUME_AFTER_MS);
+  }
+
+  private admit(entry: OpenEntry): void {
+    const { origin } = entry.request;
+    const settings = this.hub.settings.read(entry.overrides);
+    this.workplace.note(origin);
+    this.requests.add(entry, settings, this.lookout.isSurelyAway(origin, rulesOf(settings).phoneDelayMs));
+    this.pings.drop(origin, 'a request says the same', ({ ping, ofTurn }) => ofTurn && ping.event === 'waiting');
+    void this.rounds.soon();
+  }
+
+  private notePrompt({ origin, key }: Session, byPerson: boolean): string {
+    this.turnEnds.forget(key);
+    if (!byPerson) {
+      const isOutdated = ({ stage, ping, ofTurn }: HeldPing): boolean =>
+        stage.name === 'settling' || (ofTurn && ping.event === 'waiting');
+      this.pings.drop(origin, 'the agent went on', isOutdated);
+      return 'noted a turn that no person began';
+    }
+    this.lookout.notePrompt(origin);
+    this.desk.withdrawPingsOf(key);
+    const dropped = this.pings.drop(origin, 'the user sent a new prompt', () => true);
+    return `noted a prompt, so the user is present${dropped > 0 ? ' and has seen the held ping' : ''}`;
+  }
+
+  private mourn(session: Session, how: 'ended' | 'died' | 'silent'): void {
+    const { origin, key, state } = session;
+    this.turnEnds.forget(key);
+    this.pings.drop(origin, 'its session is over', ({ ping, ofTurn }) => ofTurn && ping.event === 'waiting');
+    this.pings.stopSettling(origin);
+    if (how !== 'died' || (state !== 'working' && state !== 'waiting')) return;
+    const ping = pingOf(
+      session,
+      { type: 'failed', message: 'Its process ended in the middle of a turn.' },
+      this.hub.clock.now(),
+    );
+    const { did } = this.take({ ping, overrides: {}, ofTurn: true, background: [] });
+    this.hub.log(`an agent died: ${did}`, { project: origin.project });
+  }
+
+  /** `decided` resolves once the ping's first steps are under way. A ping that is not wanted has none. */
+  private take(content: Omit<HeldPing, 'desk' | 'stage'>): { did: string; decided?: Promise<void> } {
+    const { ping, overrides, background } = content;
+    const settings = this.hub.settings.read(overrides);
+    const quiet = this.pings.whyQuiet(ping.event, settings);
+    if (quiet) return { did: `no ping: ${quiet}` };
+    const name = `the ${ping.event} ping ${ping.id}`;
+    if (background.length > 0) {
+      this.pings.add(
+        { ...content, desk: 'undecided', stage: { name: 'settling', until: ping.createdAt + SETTLE_MS } },
+        false,
+      );
+      return { did: `held ${name} for two minutes, because background work still runs` };
+    }
+    const { phoneDelayMs } = rulesOf(settings);
+    if (phoneDelayMs > 0 && !this.lookout.isSurelyAway(ping.origin, phoneDelayMs)) {
+      this.pings.add({ ...content, desk: 'undecided', stage: { name: 'watching' } }, false);
+      return {
+        did: `took ${name}: the desk gets it unless the user is looking, the phone once they are away`,
+        decided: this.rounds.soon(),
+      };
+    }
+    this.pings.add({ ...content, desk: 'undecided', stage: { name: 'watching' } }, true);
+    const why = phoneDelayMs === 0 ? 'PHONE_DELAY is 0' : 'there is no sign of a person';
+    const did = settings.get('NTFY_TOPIC')
+      ? `sent ${name} to the phone: ${why}`
+      : `gave ${name} to the desk alone: no phone is paired`;
+    return { did, decided: this.rounds.soon() };
+  }
+
+  private async deliveriesOf(ping: Ping, decided: Promise<void>): Promise<Delivery[]> {
+    const known: Delivery[] = [];
+    await new Promise<void>((resolve) => {
+      const cancel = this.hub.clock.at(this.hub.clock.now() + TELL_WITHIN_MS, resolve);
+      void decided
+        .then(() => Promise.all(this.pings.attemptsFor(ping).map(async (attempt) => known.push(await attempt))))
+        .then(cancel)
+        .then(resolve);
+    });
+    return [...known];
   }
 }

@@ -51,9 +51,10 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
       windows.update(peer, state);
       return {};
     },
-    reveal({ sessionKey }) {
+    async reveal({ sessionKey }) {
       const session = sessions.get(sessionKey);
-      return { found: session !== undefined && windows.reveal(session) };
+      if (!session) return { found: false };
+      return { found: windows.reveal({ ...session, origin: await hub.workplace.locate(session.origin) }) };
     },
   };
 }

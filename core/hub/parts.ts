@@ -3,6 +3,7 @@ import { Reports } from '../agents/reports';
 import { Dispatcher } from '../attention/dispatcher';
 import { Snooze } from '../attention/snooze';
 import { systemClock } from '../clock';
+import { Workplace } from '../desktop/workplace';
 import type { Machine } from '../machine';
 import { pathsOf, shortHost } from '../paths';
 import { Phone } from '../phone/phone';
@@ -28,7 +29,8 @@ export interface HubParts extends HubContext {
   phone: Phone;
   reports: Reports;
   snooze: Snooze;
-  /** Whether there is a request, a held ping or a live session. */
+  workplace: Workplace;
+  /** Whether there is a request, a held ping, a snooze or a live session. */
   isBusy(): boolean;
 }
 
@@ -60,11 +62,27 @@ export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own
   const context: HubContext = { machine, paths, clock, log, openShelf, settings, requests, sessions, windows, changed };
   const snooze = own(new Snooze(context));
   const phone = own(new Phone(context));
-  const dispatcher = new Dispatcher(context, phone);
+  const workplace = new Workplace(machine, clock);
+  const dispatcher = own(new Dispatcher(context, phone, workplace, snooze));
   const reports = own(new Reports(sessions, (...report) => dispatcher.report(...report)));
   logAbandonedApprovals(context);
-  const isBusy = (): boolean => requests.listOpen().length > 0 || sessions.list().length > 0;
-  const parts: HubParts = { ...context, askers, grants, watchers, dispatcher, phone, reports, snooze, isBusy };
+  const isBusy = (): boolean =>
+    requests.listOpen().length > 0 ||
+    sessions.list().length > 0 ||
+    dispatcher.holdsPings() ||
+    snooze.until !== undefined;
+  const parts: HubParts = {
+    ...context,
+    askers,
+    grants,
+    watchers,
+    dispatcher,
+    phone,
+    reports,
+    snooze,
+    workplace,
+    isBusy,
+  };
   return parts;
 }
 

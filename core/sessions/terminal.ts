@@ -26,7 +26,12 @@ export const DEEPEST_ANCESTRY = 32;
 /** Runs in every event hook, so it starts no program. Where there is no /proc, the hub finds the other ancestors. */
 export function describeTerminal({ env, platform }: Machine): Terminal {
   const variables = pickVariables(env, [...DESKTOP_VARIABLES, ...TERMINAL_VARIABLES]);
-  return { ...(platform === 'linux' ? readAncestry() : { pids: [process.ppid] }), variables };
+  if (platform === 'linux') return { ...readAncestry(), variables };
+  // A hook's parent is the launcher, which may be gone before the hub looks, so the launcher names its own.
+  return {
+    pids: [process.ppid, Number(env.TASKBELL_PARENT_PID)].filter((pid) => Number.isSafeInteger(pid)),
+    variables,
+  };
 }
 
 /** For a hook that may run under a daemon which another terminal started: that terminal says nothing about it. */
@@ -46,9 +51,7 @@ function readAncestry(): Pick<Terminal, 'pids' | 'tty'> {
   try {
     for (let pid = process.ppid; pid > 1 && pids.length < DEEPEST_ANCESTRY; ) {
       pids.push(pid);
-      const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-      // The program's name comes before these fields, in brackets, and may hold anything.
-      const [, parent, , , device] = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 5);
+      const [, parent, , , device] = readProcessStatus(pid);
       tty ??= ttyOf(Number(device));
       pid = Number(parent);
     }
@@ -56,6 +59,13 @@ function readAncestry(): Pick<Terminal, 'pids' | 'tty'> {
     // An ancestor has just ended, or belongs to a user whose processes are hidden.
   }
   return { pids, tty };
+}
+
+/** On Linux: a process's state, parent, group, session and terminal, and that terminal's foreground group. */
+export function readProcessStatus(pid: number | 'self'): string[] {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  // The program's name comes before these fields, in brackets, and may hold anything.
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ', 6);
 }
 
 function ttyOf(device: number): string | undefined {

@@ -58,6 +58,7 @@ export const KEYS = {
   PHONE_OS: optional('android or ios', (text) => (['android', 'ios'] as const).find((os) => os === text.toLowerCase())),
   PHONE_DELAY: seconds(60, 0, 24 * 3600),
   NOTIFY_WHEN_FOCUSED: switchKey(false),
+  GHOSTTY_TABS: switchKey(false),
   APPROVALS: switchKey(null),
   GATE_ALL: switchKey(false),
   GATE_TIMEOUT: seconds(600, 1, 3540),
