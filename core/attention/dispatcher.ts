@@ -15,7 +15,7 @@ import { PingAlerts } from './ping-alerts';
 import { RequestAlerts } from './request-alerts';
 import { Rounds } from './rounds';
 import type { Snooze } from './snooze';
-import { pingOf, TurnEnds } from './turn-ends';
+import { pingOf, type TurnEnd, TurnEnds } from './turn-ends';
 import { wordPing } from './wording';
 
 const SETTLE_MS = 120_000;
@@ -58,7 +58,7 @@ export class Dispatcher {
   /** Says at once, for the hook's log, what was done about the event or why nothing was. */
   report(session: Session | undefined, event: SessionEvent, overrides: Overrides): string {
     if (!session || event.type === 'ended') return 'ended the session';
-    const { origin, key } = session;
+    const { origin } = session;
     this.workplace.note(origin);
     switch (event.type) {
       case 'started':
@@ -68,14 +68,8 @@ export class Dispatcher {
       case 'interrupted':
         this.pings.drop(origin, 'the user interrupted the turn', ({ ofTurn }) => ofTurn);
         return 'no ping: the user interrupted the turn';
-      default: {
-        const isAsking = this.hub.requests.listOpen().some(({ request }) => sessionKey(request.origin) === key);
-        const why = this.turnEnds.whyNoPing(session, event, isAsking);
-        if (why) return `no ping: ${why}`;
-        this.pings.drop(origin, 'its session has moved on', ({ ofTurn }) => ofTurn);
-        const background = event.type === 'finished' ? event.background : [];
-        return this.take({ ping: pingOf(session, event, session.heardAt), overrides, ofTurn: true, background }).did;
-      }
+      default:
+        return this.noteTurnEnd(session, event, overrides);
     }
   }
 
@@ -88,9 +82,9 @@ export class Dispatcher {
       const pushed = this.phone.sendPings([{ ping, ...words }], overrides);
       return Promise.all([pushed, ...this.desk.showPing(ping, words, settings, 'everywhere', () => undefined)]);
     }
-    const { did, decided } = this.take({ ping, overrides, ofTurn: false, background: [] });
-    if (!decided) return [{ surface: 'phone', result: 'skipped', detail: did }];
-    const known = await this.deliveriesOf(ping, decided);
+    const { did, isTaken } = this.take({ ping, overrides, ofTurn: false, background: [] });
+    if (!isTaken) return [{ surface: 'phone', result: 'skipped', detail: did }];
+    const known = await this.deliveriesOf(ping);
     const isHeld = this.pings.list().some((held) => held.ping.id === ping.id && held.stage.name === 'watching');
     const detail = isHeld ? 'it goes to the phone if you leave without seeing it' : 'it is still on its way';
     return known.some(({ surface }) => surface === 'phone')
@@ -124,16 +118,14 @@ export class Dispatcher {
     const settings = this.hub.settings.read(entry.overrides);
     this.workplace.note(origin);
     this.requests.add(entry, settings, this.lookout.isSurelyAway(origin, rulesOf(settings).phoneDelayMs));
-    this.pings.drop(origin, 'a request says the same', ({ ping, ofTurn }) => ofTurn && ping.event === 'waiting');
+    this.pings.drop(origin, 'a request says the same', saysWaiting);
     void this.rounds.soon();
   }
 
   private notePrompt({ origin, key }: Session, byPerson: boolean): string {
     this.turnEnds.forget(key);
     if (!byPerson) {
-      const isOutdated = ({ stage, ping, ofTurn }: HeldPing): boolean =>
-        stage.name === 'settling' || (ofTurn && ping.event === 'waiting');
-      this.pings.drop(origin, 'the agent went on', isOutdated);
+      this.pings.drop(origin, 'the agent went on', (held) => held.stage.name === 'settling' || saysWaiting(held));
       return 'noted a turn that no person began';
     }
     this.lookout.notePrompt(origin);
@@ -142,10 +134,27 @@ export class Dispatcher {
     return `noted a prompt, so the user is present${dropped > 0 ? ' and has seen the held ping' : ''}`;
   }
 
+  private noteTurnEnd(session: Session, event: TurnEnd, overrides: Overrides): string {
+    const isAsking = this.hub.requests.listOpen().some(({ request }) => sessionKey(request.origin) === session.key);
+    const why = this.turnEnds.whyNoPing(session, event, isAsking);
+    if (why) return `no ping: ${why}`;
+    const ping = pingOf(session, event, session.heardAt);
+    const background = event.type === 'finished' ? event.background : [];
+    const { did, isTaken } = this.take({ ping, overrides, ofTurn: true, background });
+    // An unseen result gives way only to a newer result that the user will hear of.
+    const isReplaced = (held: HeldPing): boolean => isTaken && held.ofTurn && event.type !== 'waiting';
+    this.pings.drop(
+      session.origin,
+      'its session has moved on',
+      (held) => held.ping !== ping && (saysWaiting(held) || isReplaced(held)),
+    );
+    return did;
+  }
+
   private mourn(session: Session, how: 'ended' | 'died' | 'silent'): void {
     const { origin, key, state } = session;
     this.turnEnds.forget(key);
-    this.pings.drop(origin, 'its session is over', ({ ping, ofTurn }) => ofTurn && ping.event === 'waiting');
+    this.pings.drop(origin, 'its session is over', saysWaiting);
     this.pings.stopSettling(origin);
     if (how !== 'died' || (state !== 'working' && state !== 'waiting')) return;
     const ping = pingOf(
@@ -157,26 +166,27 @@ export class Dispatcher {
     this.hub.log(`an agent died: ${did}`, { project: origin.project });
   }
 
-  /** `decided` resolves once the ping's first steps are under way. A ping that is not wanted has none. */
-  private take(content: Omit<HeldPing, 'desk' | 'stage'>): { did: string; decided?: Promise<void> } {
+  private take(content: Omit<HeldPing, 'desk' | 'stage'>): { did: string; isTaken: boolean } {
     const { ping, overrides, background } = content;
     const settings = this.hub.settings.read(overrides);
     const quiet = this.pings.whyQuiet(ping.event, settings);
-    if (quiet) return { did: `no ping: ${quiet}` };
+    if (quiet) return { did: `no ping: ${quiet}`, isTaken: false };
     const name = `the ${ping.event} ping ${ping.id}`;
     if (background.length > 0) {
       this.pings.add(
         { ...content, desk: 'undecided', stage: { name: 'settling', until: ping.createdAt + SETTLE_MS } },
         false,
       );
-      return { did: `held ${name} for two minutes, because background work still runs` };
+      return { did: `held ${name} for two minutes, because background work still runs`, isTaken: true };
     }
+    // The round begins only after this call has returned.
+    void this.rounds.soon();
     const { phoneDelayMs } = rulesOf(settings);
     if (phoneDelayMs > 0 && !this.lookout.isSurelyAway(ping.origin, phoneDelayMs)) {
       this.pings.add({ ...content, desk: 'undecided', stage: { name: 'watching' } }, false);
       return {
         did: `took ${name}: the desk gets it unless the user is looking, the phone once they are away`,
-        decided: this.rounds.soon(),
+        isTaken: true,
       };
     }
     this.pings.add({ ...content, desk: 'undecided', stage: { name: 'watching' } }, true);
@@ -184,18 +194,23 @@ export class Dispatcher {
     const did = settings.get('NTFY_TOPIC')
       ? `sent ${name} to the phone: ${why}`
       : `gave ${name} to the desk alone: no phone is paired`;
-    return { did, decided: this.rounds.soon() };
+    return { did, isTaken: true };
   }
 
-  private async deliveriesOf(ping: Ping, decided: Promise<void>): Promise<Delivery[]> {
+  private async deliveriesOf(ping: Ping): Promise<Delivery[]> {
     const known: Delivery[] = [];
     await new Promise<void>((resolve) => {
       const cancel = this.hub.clock.at(this.hub.clock.now() + TELL_WITHIN_MS, resolve);
-      void decided
+      void this.rounds
+        .soon()
         .then(() => Promise.all(this.pings.attemptsFor(ping).map(async (attempt) => known.push(await attempt))))
         .then(cancel)
         .then(resolve);
     });
     return [...known];
   }
+}
+
+function saysWaiting({ ping, ofTurn }: HeldPing): boolean {
+  return ofTurn && ping.event === 'waiting';
 }

@@ -7,14 +7,14 @@ import { READ_LENGTH } from './wording';
 /** Some agents report each retry of a failing call, a few seconds apart. */
 const ERROR_BURST_MS = 60_000;
 
-type Told = Extract<SessionEvent, { message: string }>;
+export type TurnEnd = Extract<SessionEvent, { message: string }>;
 
 /** One ping for each real finish. */
 export class TurnEnds {
   private readonly failedAt = new Map<string, number>();
 
   /** Why an event that could ping does not, if it does not. */
-  whyNoPing({ key, heardAt }: Session, event: Told, hasOpenRequest: boolean): string | undefined {
+  whyNoPing({ key, heardAt }: Session, event: TurnEnd, hasOpenRequest: boolean): string | undefined {
     if (event.type === 'waiting') return hasOpenRequest ? 'a request of this session is open already' : undefined;
     const last = this.failedAt.get(key) ?? -Infinity;
     if (event.type === 'finished') this.forget(key);
@@ -30,7 +30,7 @@ export class TurnEnds {
   }
 }
 
-export function pingOf({ origin, turnStartedAt }: Session, { type, message }: Told, now: number): Ping {
+export function pingOf({ origin, turnStartedAt }: Session, { type, message }: TurnEnd, now: number): Ping {
   return {
     id: newId(),
     event: { finished: 'done', failed: 'error', waiting: 'waiting' }[type],

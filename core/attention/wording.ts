@@ -75,7 +75,7 @@ function wordApproval({ command, shell, reason }: ApprovalBody): Gist {
   const approve = { label: 'Approve', answer: { status: 'approved', scope: 'once' } } as const;
   return {
     title: 'needs approval',
-    message: `${isWhole ? shown : headline(shown, WHOLE_ON_A_BANNER)}\n(${opening(reason, 100)})`,
+    message: `${isWhole ? shown : headline(shown, WHOLE_ON_A_BANNER)}\nRisk: ${opening(reason, 100)}`,
     choices: [...(isWhole ? [approve] : []), { label: 'Deny', answer: { status: 'denied' } }],
   };
 }

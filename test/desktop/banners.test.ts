@@ -36,9 +36,16 @@ describe('banners on a real notification daemon', () => {
   });
 
   it('shows awkward text as text, with our icon', async () => {
-    await sandbox.taskbell(['notify', '--title', '<i>Zoë</i> 家', '--', String.raw`-u C:\new <b>&amp; $(touch x) "é"`]);
+    await sandbox.taskbell([
+      'notify',
+      '--title',
+      '<i>Zoë</i> 家',
+      '--',
+      String.raw`-u C:\new <b>&amp; $(touch x) %s %% "é"`,
+    ]);
     await dunst.received("summary: 'shop (main): <i>Zoë</i> 家'");
-    await dunst.received(String.raw`body: '-u C:\new &lt;b&gt;&amp;amp; $(touch x) "é"'`);
+    await dunst.received(String.raw`-u C:\new &lt;b&gt;&amp;amp; $(touch x) %s %% "é"'`);
+    assert.equal(dunst.log().split('$(touch x) %s %% ').length, 3, 'both as received and as formatted');
     await dunst.received(/icon: '.*dist\/icon\.png'/);
   });
 
@@ -110,6 +117,19 @@ describe('banners on a real notification daemon', () => {
     await hubClient(sandbox).call('report', { source: sourceIn(sandbox), event: { type: 'started' }, overrides: {} });
     await sandbox.taskbell(['notify', 'From cron'], { env: { DISPLAY: '', DBUS_SESSION_BUS_ADDRESS: '' } });
     await dunst.received("body: 'From cron'");
+  });
+});
+
+describe("an agent's notifier", () => {
+  it('comes from the PATH that set-up saw', async () => {
+    const sandbox = await createSandbox();
+    const own = standIns(sandbox, { 'notify-send': '', gdbus: '', xprintidle: '' });
+    await sandbox.taskbell(['setup', '--yes', '--ntfy', 'off'], {
+      env: { PATH: [own.folder, sandbox.bin].join(delimiter) },
+    });
+    const mcp = await connectMcp(sandbox, { env: { WAYLAND_DISPLAY: 'none' } });
+    await mcp.call('notify', { message: 'Hello' });
+    assert.equal((await own.call('notify-send')).args.at(-1), 'Hello');
   });
 });
 

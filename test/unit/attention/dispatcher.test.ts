@@ -126,6 +126,18 @@ describe('a ping', () => {
     );
   });
 
+  it("gives way to its session's next result, but not to a prompt of the agent's or a ping that is off", async () => {
+    const desk = new FakeDesk({ NOTIFY_ERROR: 0 });
+    desk.type();
+    await desk.report(ORIGIN, { type: 'waiting', message: 'Answered since' });
+    await desk.finish(ORIGIN, 'First');
+    await desk.finish(ORIGIN, 'Second');
+    await desk.report(ORIGIN, { type: 'failed', message: 'Off' });
+    await desk.report(ORIGIN, { type: 'waiting', message: 'Waiting' });
+    await desk.pass(63);
+    assert.deepEqual(bodies(desk), [['Second', 'Waiting']]);
+  });
+
   it('outlives its hub, as does a snooze', async () => {
     const desk = new FakeDesk();
     desk.type();
