@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { messageOf, UserError } from '../core/errors';
 import { VERSION } from '../core/version';
 import { addAsk } from './ask';
+import { addDoctor } from './doctor';
 import { addExplain } from './explain';
 import { addGrants } from './grants';
 import { addInbox } from './inbox';
@@ -17,6 +18,7 @@ import { addUninstall } from './uninstall';
 /** Each adds its commands to the program. The order is that of `--help`. */
 const COMMANDS: ((program: Command) => void)[] = [
   addSetup,
+  addDoctor,
   addPair,
   addNotify,
   addAsk,

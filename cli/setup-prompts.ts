@@ -1,12 +1,27 @@
 // The questions of an interactive set-up.
-import { type CANCEL_SYMBOL, cancel, confirm, intro, isCancel, log, multiselect, select } from '@clack/prompts';
+import { spawnSync } from 'node:child_process';
+import {
+  type CANCEL_SYMBOL,
+  cancel,
+  confirm,
+  intro,
+  isCancel,
+  log,
+  multiselect,
+  outro,
+  password,
+  select,
+} from '@clack/prompts';
+import { checkBanners, showTrialBanner } from '../core/desktop/check';
 import { surveyAgents } from '../core/install/agents';
 import { fromHome } from '../core/install/command-name';
 import type { PathOffer } from '../core/install/path-command';
+import { findOnPath } from '../core/install/probe';
 import type { SetupChoices } from '../core/install/setup';
 import { isFirstRun } from '../core/install/setup-settings';
 import type { Machine } from '../core/machine';
 import { pathsOf } from '../core/paths';
+import { KEYS } from '../core/settings/keys';
 import { readSettings, type Settings } from '../core/settings/settings';
 import { confirmByTap, showPairing } from './pairing-step';
 
@@ -19,6 +34,13 @@ export async function askChoices(machine: Machine, given: SetupChoices): Promise
     agents: given.agents ?? (await askAgents(machine)),
     ...(await askAboutPhone(saved, given)),
   };
+  if (given.server && choices.ntfy !== 'off') choices.token = await askToken(given.server);
+  if (machine.platform === 'darwin' && machine.env.TERM_PROGRAM === 'ghostty') {
+    choices.ghosttyTabs = await agree(
+      "Skip the banner while you are in the agent's Ghostty tab? macOS asks once to allow this.",
+      saved.get('GHOSTTY_TABS'),
+    );
+  }
   choices.approvals ??= await agree(
     'Ask you before an agent runs a risky command, such as rm -rf or a force push?',
     saved.get('APPROVALS') ?? true,
@@ -48,10 +70,42 @@ export async function offerPath({ kind, file }: PathOffer, machine: Machine): Pr
 
 /** Banners and pushes can both fail without a word, so a person has to see one of each. */
 export async function tryOut(machine: Machine, isNewPairing: boolean): Promise<void> {
+  await tryBanner(machine);
   const settings = readSettings(pathsOf(machine).config);
-  if (!isNewPairing || !settings.get('NTFY_TOPIC')) return;
+  const pairs = isNewPairing && settings.get('NTFY_TOPIC');
+  outro(pairs ? 'Last, your phone.' : 'Done.');
+  if (!pairs) return;
   showPairing(settings);
   await confirmByTap();
+}
+
+async function tryBanner(machine: Machine): Promise<void> {
+  const check = checkBanners(machine);
+  if (check.state === 'missing') return log.warn(`No desktop banners: ${check.detail}. ${check.cure}`);
+  if (check.state === 'limited' && !(await offerNotifier(machine, check.install))) log.info(check.cure);
+  const trial = await showTrialBanner(machine);
+  if (trial?.delivery.result === 'failed') log.warn(`The test banner failed: ${trial.delivery.detail}`);
+  else if (trial && (await confirm({ message: 'Did a TaskBell banner just appear?' })) === false)
+    log.warn(trial.ifUnseen);
+}
+
+/** Says whether it is installed now. */
+async function offerNotifier(machine: Machine, install = ''): Promise<boolean> {
+  const [name = '', ...args] = install.split(' ');
+  const program = findOnPath(machine, name);
+  const message = `Run "${install}", for banners that can be clicked and withdrawn?`;
+  return (
+    program !== undefined &&
+    (await confirm({ message })) === true &&
+    spawnSync(program, args, { stdio: 'inherit' }).status === 0
+  );
+}
+
+async function askToken(server: string): Promise<string | undefined> {
+  const validate = (text = ''): string | undefined =>
+    !text || KEYS.NTFY_TOKEN.read(text.trim()) ? undefined : `Enter ${KEYS.NTFY_TOKEN.expected}.`;
+  const token = answered(await password({ message: `Access token for ${server} (Enter to skip)`, validate }));
+  return token?.trim() || undefined;
 }
 
 async function askAgents(machine: Machine): Promise<string[]> {

@@ -14,6 +14,7 @@ export const geminiCli: Adapter = {
   detect: (machine, probe) => probe.isOnPath('gemini') || probe.exists(settingsOf(machine)),
   entries,
   nextSteps: () => ['Restart Gemini CLI. It runs hooks and MCP servers only in folders that you have trusted.'],
+  hooksOffSwitch: { path: ['hooksConfig', 'enabled'], value: false },
   hookSettings: (machine) => ['.gemini/settings.json', '.gemini/trustedFolders.json', settingsOf(machine)],
   hooks: {
     caller: commonCaller,

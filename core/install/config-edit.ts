@@ -69,7 +69,7 @@ function rewrite(text: ConfigText, wanted: ConfigEntry[], known: ConfigEntry[], 
   } else {
     return wanted.find((entry) => entry.kind === 'file')?.text ?? (hasOurs(text, known) ? original : text);
   }
-  return result === '' && original === null ? null : result;
+  return result.trim() === '' && original === null ? null : result;
 }
 
 function isJson(entry: ConfigEntry): entry is JsonEntry {

@@ -38,7 +38,9 @@ export function editJson(text: string, wanted: JsonEntry[], known: JsonEntry[], 
   const bare = known
     .filter(({ kind, path }) => kind === 'json-default' && !nodeAt(before.root, path))
     .reduce((result, { path }) => withoutNode(result, nodeAt(parseJsonText(result), path), before), cleared);
-  return bare === before.text ? original : cleared;
+  const isEmptyAgain =
+    parseJsonText(original) === undefined && bare.replace(/\s/g, '') === before.text.replace(/\s/g, '');
+  return bare === before.text || isEmptyAgain ? original : cleared;
 }
 
 /** Whether the file calls the launcher from a place where we put entries. */

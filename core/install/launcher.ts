@@ -4,13 +4,17 @@ import type { Machine } from '../machine';
 import { layoutOf } from './layout';
 import { quotePosix, quotePowerShell } from './quoting';
 
+/** PowerShell turns every failure into status 1, after which most agents run the command. */
+const KEEP_BLOCK = '; if (-not $?) { exit 2 }';
+
 /** How agents' configs name the launcher. Its arguments are plain words, so only the path needs quoting. */
 export function launcherOf(machine: Machine): Launcher {
   const path = layoutOf(machine).launcher;
   const onWindows = machine.platform === 'win32';
   const posixLine = (args: string[]): string =>
     [quotePosix(onWindows ? path.replaceAll('\\', '/') : path), ...args].join(' ');
-  const powerShellLine = (args: string[]): string => ['&', quotePowerShell(path), ...args].join(' ');
+  const powerShellLine = (args: string[]): string =>
+    ['&', quotePowerShell(path), ...args].join(' ') + (args.at(-1) === 'gate' ? KEEP_BLOCK : '');
   return {
     exec(args) {
       if (onWindows) return throughCmd(machine, path, args);
@@ -22,7 +26,7 @@ export function launcherOf(machine: Machine): Launcher {
       if (shell === 'powershell') return powerShellLine(args);
       if (shell === 'posix' || !onWindows) return posixLine(args);
       if (!/[$`%!‘’‚‛“”„]/.test(path)) return [forAnyWindowsShell(path), ...args].join(' ');
-      const encoded = Buffer.from(`${powerShellLine(args)}; exit $LASTEXITCODE`, 'utf16le').toString('base64');
+      const encoded = Buffer.from(powerShellLine(args), 'utf16le').toString('base64');
       return `powershell.exe -NoProfile -NonInteractive -EncodedCommand ${encoded}`;
     },
   };
@@ -38,8 +42,11 @@ export function namesLauncher(value: Json): boolean {
 }
 
 /** Every string in the value. An agent that saves its file may sort the keys, so `command` is put before `args`. */
-function wordsOf(value: Json | undefined): string {
-  if (typeof value === 'string') return value;
+export function wordsOf(value: Json | undefined): string {
+  if (typeof value === 'string')
+    return value.replace(/(?<=-EncodedCommand )[\w+/=]+/, (encoded) =>
+      Buffer.from(encoded, 'base64').toString('utf16le'),
+    );
   if (typeof value !== 'object' || value === null) return '';
   if (Array.isArray(value)) return value.map(wordsOf).join(' ');
   const { command, args, ...others } = value;

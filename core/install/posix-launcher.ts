@@ -44,15 +44,19 @@ export function posixLauncher(plan: LauncherPlan, shellIsBash: boolean): string 
 home=${quotePosix(plan.home)}
 loader=${quotePosix(plan.loader)}
 node=${quotePosix(plan.node ?? '')}
-on_path=
+found="$home/.taskbell/found-node"
+[ -x "$node" ] || { [ -r "$found" ] && IFS= read -r node <"$found"; }
 
 works() {
   [ -x "$1" ] && "$1" -e '${NODE_CHECK}' </dev/null >/dev/null 2>&1
 }
 
 find_node() {
-  for node in ${['"$on_path"', ...USUAL_NODES, ...NODES_AT_HOME.map((path) => `"$home"/${path}`)].join(' \\\n    ')}; do
-    works "$node" && return
+  for node in \\
+    ${[...USUAL_NODES, ...NODES_AT_HOME.map((path) => `"$home"/${path}`)].join(' \\\n    ')}; do
+    works "$node" || continue
+    { printf '%s\\n' "$node" >"$found"; } 2>/dev/null
+    return 0
   done
   export ELECTRON_RUN_AS_NODE=1
   for node in ${[...plan.editors, ''].map(quotePosix).join(' ')}; do
@@ -64,7 +68,8 @@ find_node() {
 
 distrust_environment() {
   unset ${[...UNTRUSTED_VARIABLES, ...LINKER_VARIABLES].join(' ')}
-  export HOME="$home"${libraryPath}
+  # The hub looks for the agent's terminal from that process up, when this one may have gone.
+  export HOME="$home" TASKBELL_PARENT_PID=$PPID${libraryPath}
 }
 
 # Not exec: someone has to be left to see a crash. Status 2 is how a hook blocks.
@@ -95,7 +100,7 @@ mcp)
   exec "$node" "$loader" mcp
   ;;
 *)
-  [ -x "$node" ] || { on_path=$(command -v node); find_node; } || exit 1
+  [ -x "$node" ] || { node=$(command -v node) && works "$node"; } || find_node || exit 1
   exec "$node" ${quotePosix(plan.cli)} "$@"
   ;;
 esac

@@ -1,16 +1,17 @@
+import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { ADAPTERS } from '../agents/registry';
 import type { Machine } from '../machine';
 import { pathsOf } from '../paths';
 import { unlessMissing, writePrivateFile } from '../private-files';
 import { isNewer, VERSION } from '../version';
-import { callsOurHook } from './launcher';
-import { type LauncherAgent, type LauncherPlan, REFUSAL_START } from './launcher-plan';
+import { type LauncherAgent, type LauncherPlan, NODE_CHECK, REFUSAL_START } from './launcher-plan';
 import { layoutOf } from './layout';
 import { posixLauncher } from './posix-launcher';
-import { isProgram, pathFolders } from './probe';
-import { setupOf } from './registration';
+import { findOnPath, isProgram, pathFolders } from './probe';
+import { filesOf } from './registration';
 import { type RuntimeRecord, readRuntimeRecord } from './runtime-record';
 import { windowsLauncher } from './windows-launcher';
 
@@ -29,6 +30,7 @@ export interface RuntimeSource {
 export const RUNTIME_FILES = ['hub.cjs', 'hook.cjs', 'mcp.cjs', 'taskbell.cjs', 'load.cjs', 'icon.png'];
 
 const KEPT_EDITORS = 4;
+const NODE_PATIENCE_MS = 5000;
 
 /** Copies the runtime and writes the launcher. A newer runtime stays. Says whether anything changed. */
 export function installRuntime(machine: Machine, source: RuntimeSource): boolean {
@@ -36,7 +38,8 @@ export function installRuntime(machine: Machine, source: RuntimeSource): boolean
   if (installed && isNewer(installed.version, VERSION) && runtimeIsWhole(machine)) return false;
   // An editor's PATH, when it was started from a dock, has less than a terminal's.
   const path = source.inEditor && installed?.path ? installed.path : pathFolders(machine).join(delimiter);
-  const record = withRunner({ editors: [], ...installed, version: VERSION, path }, machine, source);
+  const node = source.inEditor ? (nodeOnPath(machine) ?? installed?.node) : undefined;
+  const record = withRunner({ editors: [], ...installed, version: VERSION, path, node }, machine, source);
   const copied = copyBundles(machine, source);
   const changed = writeLauncher(machine, record) || copied;
   chmodSync(pathsOf(machine).data, 0o700);
@@ -65,6 +68,15 @@ function withRunner(record: RuntimeRecord, machine: Machine, { inEditor }: Runti
   if (!inEditor) return { ...record, node: process.execPath, libraryPath: machine.env.LD_LIBRARY_PATH };
   const editors = new Set([stableEditorPath(machine), ...record.editors]);
   return { ...record, editors: [...editors].slice(0, KEPT_EDITORS) };
+}
+
+/** The program itself, not a version manager's shim, whose choice depends on the project. */
+function nodeOnPath(machine: Machine): string | undefined {
+  const node = findOnPath(machine, 'node');
+  if (!node) return undefined;
+  const options = { cwd: machine.home, env: machine.env, timeout: NODE_PATIENCE_MS, windowsHide: true };
+  const { status, stdout } = spawnSync(node, ['-e', `fs.writeSync(1,process.execPath);${NODE_CHECK}`], options);
+  return status === 0 ? stdout.toString() : undefined;
 }
 
 /** An AppImage mounts at a new path on each launch, and a snap at a new one for each revision. */
@@ -101,10 +113,9 @@ function writeLauncher(machine: Machine, record: RuntimeRecord): boolean {
 }
 
 function gatedAgents(machine: Machine): LauncherAgent[] {
-  const setup = setupOf(machine, true);
   return ADAPTERS.flatMap((adapter) => {
-    const hooks = adapter.entries(setup).filter((entry) => callsOurHook('text' in entry ? entry.text : entry.value));
-    const files = [...new Set(hooks.map(({ file }) => file))].join(' and ');
+    const withGate = filesOf(machine, adapter).filter(({ plain, gated }) => !isDeepStrictEqual(plain, gated));
+    const files = withGate.map(({ file }) => file).join(' or ');
     const cure = `Ask the user to run TaskBell's set-up again, or to remove the entry with 'hook ${adapter.id} gate' from ${files}.`;
     return files ? [{ id: adapter.id, refusal: `${REFUSAL_START} ${cure}` }] : [];
   });

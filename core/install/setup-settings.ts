@@ -17,6 +17,7 @@ export interface SettingChoices {
   approvals?: boolean;
   shareDiffs?: boolean;
   followUps?: boolean;
+  ghosttyTabs?: boolean;
 }
 
 /** The keys whose saved value differs from the choices. */
@@ -32,6 +33,7 @@ export function settingChanges(machine: Machine, saved: Settings, choices: Setti
     APPROVALS: choices.approvals ?? (isFirstRun(saved) ? false : undefined),
     SHARE_DIFFS: choices.shareDiffs,
     FOLLOW_UPS: choices.followUps,
+    GHOSTTY_TABS: choices.ghosttyTabs,
     ...networkOf(machine, saved),
   };
   const changes: SettingChanges = {};

@@ -8,6 +8,7 @@ import { readSettings } from '../settings/settings';
 import { type AgentChange, adaptersNamed, changeAgents, isChanged, problemsOf, surveyAgents } from './agents';
 import { missingFolders } from './config-file';
 import { updateLedger } from './ledger';
+import { obstaclesOf } from './obstacles';
 import { applyFile, type Goal, planFile, setupOf } from './registration';
 import { installRuntime, type RuntimeSource } from './runtime';
 import { type SettingChoices, settingChanges } from './setup-settings';
@@ -64,7 +65,10 @@ export function applySetup(machine: Machine, source: RuntimeSource, plan: SetupP
     agents,
     changed: isNewRuntime || changedIds.length > 0 || Object.keys(plan.settings).length > 0,
     problems: problemsOf(agents),
-    nextSteps: adaptersNamed(changedIds).flatMap((adapter) => adapter.nextSteps(setupOf(machine, plan.approvals))),
+    nextSteps: adaptersNamed(ids).flatMap((adapter) => [
+      ...obstaclesOf(machine, adapter),
+      ...(changedIds.includes(adapter.id) ? adapter.nextSteps(setupOf(machine, plan.approvals)) : []),
+    ]),
   };
 }
 

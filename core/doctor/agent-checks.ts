@@ -1,0 +1,102 @@
+import type { Adapter, ConfigEntry } from '../agents/adapter';
+import { ADAPTERS } from '../agents/registry';
+import { wordsOf } from '../install/launcher';
+import { obstaclesOf } from '../install/obstacles';
+import { probeOf } from '../install/probe';
+import { filesOf, isRegisteredIn, planFile, setupOf } from '../install/registration';
+import { goalOf } from '../install/setup';
+import { isTable } from '../install/values';
+import { type HookRecord, lastHeard, readHookCalls } from '../logs/hook-history';
+import { pathsOf } from '../paths';
+import { readSettings } from '../settings/settings';
+import { describeAge, type Examination, type Finding } from './finding';
+import { type Invocation, tryHook, tryMcp } from './trial';
+
+/** One agent after another, so that a dozen Nodes do not start at once. */
+export async function checkAgents(examination: Examination): Promise<Finding[]> {
+  const { machine, taskbell } = examination;
+  const heard = lastHeard(readHookCalls(pathsOf(machine)));
+  const registered = ADAPTERS.filter((adapter) => filesOf(machine, adapter).some(isRegisteredIn));
+  const findings: Finding[] = [];
+  for (const adapter of ADAPTERS) {
+    if (registered.includes(adapter)) {
+      const own = await checkAgent(examination, adapter, heard.get(adapter.id));
+      findings.push(...own.map((finding) => ({ ...finding, text: `${adapter.name}: ${finding.text}` })));
+    } else if (adapter.detect(machine, probeOf(machine))) {
+      findings.push({
+        state: 'note',
+        text: `${adapter.name}: found, but not registered.`,
+        fix: `Run: ${taskbell} setup --agents ${adapter.id}`,
+      });
+    }
+  }
+  if (registered.length === 0)
+    findings.unshift({ state: 'warning', text: 'No agent is registered.', fix: `Run: ${taskbell} setup` });
+  return findings;
+}
+
+async function checkAgent(
+  { machine, taskbell }: Examination,
+  adapter: Adapter,
+  last: HookRecord | undefined,
+): Promise<Finding[]> {
+  // Agents do not see this command's environment.
+  const approvals = readSettings(pathsOf(machine).config).get('APPROVALS');
+  const fix = `Run: ${taskbell} setup --agents ${adapter.id}`;
+  const files = filesOf(machine, adapter);
+  const changes = files.map((target) => planFile(machine, target, goalOf(approvals ?? false)));
+  const findings = changes.flatMap((change): Finding[] => {
+    if (change.action === 'unchanged') return [];
+    if (change.action === 'failed') return [{ state: 'failed', text: change.problem }];
+    return [
+      {
+        state: 'failed',
+        text: `${change.file} does not have the right entries for approvals ${approvals ? 'on' : 'off'}.`,
+        fix,
+      },
+    ];
+  });
+  findings.push(...obstaclesOf(machine, adapter).map((text): Finding => ({ state: 'failed', text })));
+
+  const inPlace = changes.flatMap((change) => (change.action === 'unchanged' ? change.entries : []));
+  const trials = await Promise.all(
+    invocationsOf(inPlace).map(async (invocation) => {
+      const role = roleOf(invocation);
+      const problem = await (role === 'mcp'
+        ? tryMcp(machine, invocation)
+        : tryHook(machine, invocation, adapter.id, role));
+      return { part: PARTS[role], problem };
+    }),
+  );
+  const working = [...new Set(trials.filter(({ problem }) => !problem).map(({ part }) => part))];
+  if (working.length > 0) findings.push({ state: 'ok', text: `ran ${new Intl.ListFormat('en-GB').format(working)}.` });
+  for (const { part, problem } of trials) {
+    if (problem) findings.push({ state: 'failed', text: `${part} does not run: ${problem}`, fix });
+  }
+
+  if (!adapter.hooks) return findings;
+  if (last) return [...findings, { state: 'ok', text: `last heard from ${describeAge(last.time)}.` }];
+  const steps = adapter.nextSteps(setupOf(machine, approvals ?? false));
+  return [...findings, { state: 'warning', text: 'not heard from yet.', fix: steps.join(' ') }];
+}
+
+const PARTS = { mcp: 'the MCP server', event: 'the event hook', gate: 'the gate' };
+
+function roleOf({ command, args = [] }: Invocation): keyof typeof PARTS {
+  const words = wordsOf({ command, args });
+  return / hook \S+ gate\b/.test(words) ? 'gate' : / hook \S+ event\b/.test(words) ? 'event' : 'mcp';
+}
+
+/** Each different one once. */
+function invocationsOf(entries: ConfigEntry[]): Invocation[] {
+  const all = entries.flatMap((entry) => invocationsIn(entry.kind === 'file' ? JSON.parse(entry.text) : entry.value));
+  return [...new Map(all.map((invocation) => [JSON.stringify(invocation), invocation])).values()];
+}
+
+function invocationsIn(value: unknown): Invocation[] {
+  if (Array.isArray(value)) return value.flatMap(invocationsIn);
+  if (!isTable(value)) return [];
+  const [command, ...args] = [value.command ?? value.bash ?? value.powershell, value.args ?? []].flat();
+  if (typeof command !== 'string') return Object.values(value).flatMap(invocationsIn);
+  return [args.length > 0 ? { command, args: args.map(String) } : { command }];
+}

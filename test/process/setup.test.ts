@@ -1,0 +1,216 @@
+import assert from 'node:assert/strict';
+import { chmodSync, linkSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { ADAPTERS } from '../../core/agents/registry';
+import { swapConfig } from '../../core/install/config-file';
+import { applySetup, planSetup } from '../../core/install/setup';
+import { machineOf } from '../rig/hub-client';
+import { homeContents, LAUNCHER, setUp, setUpSandbox } from '../rig/installed';
+import { isAlive } from '../rig/process-table';
+import { CONFIG, createSandbox, ROOT } from '../rig/sandbox';
+import { until } from '../rig/until';
+
+const ALL = ['--agents', ADAPTERS.map(({ id }) => id).join(',')];
+const CLAUDE = ['--agents', 'claude-code'];
+const SETTINGS = '.claude/settings.json';
+const GATE = /hook \S+ gate/;
+const emptyHome = () => createSandbox({ config: false });
+
+describe('taskbell setup and uninstall', () => {
+  it('leave an empty home empty', async () => {
+    const sandbox = await setUpSandbox([...ALL, '--approvals'], { home: 'awkward' });
+    assert.equal((await sandbox.run(sandbox.path(LAUNCHER), ['uninstall', '--purge', '--yes'])).code, 0);
+    assert.deepEqual(homeContents(sandbox), {});
+  });
+
+  it('give back bytes, modes and links, and change nothing on a second run', async () => {
+    const sandbox = await emptyHome();
+    sandbox.write('dotfiles/claude.json', '\uFEFF{\r\n\t// mine\r\n\t"model": "opus",\r\n}');
+    chmodSync(sandbox.path('dotfiles/claude.json'), 0o664);
+    for (const folder of ['.claude', '.gemini', '.codeium/windsurf'])
+      mkdirSync(sandbox.path(folder), { recursive: true });
+    symlinkSync('../dotfiles/claude.json', sandbox.path(SETTINGS));
+    symlinkSync('../dotfiles/not-yet.json', sandbox.path('.gemini/settings.json'));
+    linkSync(sandbox.write('.codex/config.toml', 'model = "o" # mine', 0o640), sandbox.path('dotfiles/codex.toml'));
+    sandbox.write('.cursor/cli-config.json', { version: 1, permissions: { allow: [] } });
+    const before = homeContents(sandbox);
+
+    await setUp(sandbox, ...ALL, '--approvals');
+    const installed = homeContents(sandbox);
+    assert.equal(installed[SETTINGS], before[SETTINGS]);
+    assert.match(installed['dotfiles/claude.json']!, /^100664 .*\/\/ mine.*hook claude-code gate/s);
+    assert.match(sandbox.read('dotfiles/codex.toml'), /\[mcp_servers.taskbell]/);
+    assert.match(sandbox.read('dotfiles/not-yet.json'), GATE);
+    const backups = readdirSync(sandbox.path('.taskbell/backups/codex'));
+    assert.deepEqual(
+      backups.map((name) => sandbox.read(`.taskbell/backups/codex/${name}`)),
+      ['model = "o" # mine'],
+    );
+    for (const folder of ['.taskbell', '.config/taskbell']) assert.equal(installed[folder], '40700 ');
+
+    assert.match(await setUp(sandbox), /was set up already/);
+    assert.deepEqual(homeContents(sandbox), installed);
+    await sandbox.taskbell(['uninstall', '--purge', '--yes']);
+    assert.deepEqual(homeContents(sandbox), before);
+  });
+
+  it('register what is detected, and later only what is named', async () => {
+    const sandbox = await emptyHome();
+    mkdirSync(sandbox.path('.claude'));
+    await setUp(sandbox);
+    assert.doesNotMatch(sandbox.read(SETTINGS), GATE);
+    assert.match(sandbox.read(CONFIG), /^APPROVALS="0"$/m);
+    mkdirSync(sandbox.path('.codex'));
+    assert.match(await setUp(sandbox), /not registered: \S+\/\.taskbell\/bin\/taskbell setup --agents codex/);
+    assert.equal(sandbox.exists('.codex/hooks.json'), false);
+    assert.match(await setUp(sandbox, '--agents', 'Codex'), /Left for you to do:\n {2}1\. .*trust/);
+  });
+
+  it('switch approvals for every registered agent, also in a folder that a variable chose earlier', async () => {
+    const sandbox = await emptyHome();
+    sandbox.env.CLAUDE_CONFIG_DIR = sandbox.path('work');
+    await setUp(sandbox, ...CLAUDE, '--approvals');
+    assert.match(sandbox.read('work/settings.json'), GATE);
+    assert.equal(sandbox.exists('.claude'), false);
+    delete sandbox.env.CLAUDE_CONFIG_DIR;
+    await setUp(sandbox, '--agents', 'cursor', '--no-approvals');
+    assert.doesNotMatch(sandbox.read('work/settings.json'), GATE);
+    await sandbox.taskbell(['uninstall', '--yes']);
+    assert.deepEqual(readdirSync(sandbox.home).toSorted(), ['.config', '.taskbell']);
+  });
+
+  it('name a broken file with its line, leave it alone and go on', async () => {
+    const sandbox = await emptyHome();
+    const broken = {
+      [SETTINGS]: '{\n  "a": 1\n  "b": 2\n}',
+      '.codex/config.toml': 'a = 1\nkey = "sk-secret\n',
+      '.cursor/hooks.json': '{\n"hooks": []}',
+    };
+    for (const [file, text] of Object.entries(broken)) sandbox.write(file, text);
+    writeFileSync(sandbox.write('.gemini/settings.json', ''), '\uFEFF{}', 'utf16le');
+    const { code, stderr } = await sandbox.taskbell(['setup', '--yes', '--ntfy', 'off', ...ALL]);
+    assert.equal(code, 1);
+    assert.match(stderr, /~\/\.claude\/settings\.json, line 3: it is not valid JSON \(comma expected\)/);
+    assert.match(stderr, /config\.toml, line 2: it is not valid TOML/);
+    assert.match(stderr, /hooks\.json, line 2: "hooks" should be an object/);
+    assert.match(stderr, /settings\.json: it is not saved as UTF-8/);
+    assert.doesNotMatch(stderr, /sk-secret/);
+    for (const [file, text] of Object.entries(broken)) assert.equal(sandbox.read(file), text);
+    assert.ok(sandbox.exists('.copilot/hooks/taskbell.json'));
+    assert.equal((await sandbox.taskbell(['uninstall', '--purge', '--yes'])).code, 0);
+  });
+
+  it("say when the user's own settings keep an agent from using ours", async () => {
+    const sandbox = await emptyHome();
+    sandbox.write(SETTINGS, { disableAllHooks: true });
+    sandbox.write('.config/nanocoder/.mcp.json', '{ /* mine */ }');
+    const said = await setUp(sandbox, '--agents', 'claude-code,nanocoder');
+    assert.match(said, /Take "disableAllHooks" out of ~\/\.claude\/settings\.json/);
+    assert.match(said, /Nanocoder reads only plain JSON/);
+  });
+
+  it('keep a change that the agent makes between the plan and the write', async () => {
+    const sandbox = await emptyHome();
+    const plan = planSetup(machineOf(sandbox), { agents: ['claude-code'], ntfy: 'off' });
+    const file = sandbox.write('.claude.json', { starts: 2 });
+    applySetup(machineOf(sandbox), { bundles: `${ROOT}/dist`, inEditor: false }, plan);
+    assert.deepEqual(Object.keys(sandbox.readJson(file)), ['starts', 'mcpServers']);
+    assert.equal(swapConfig(file, '{ "starts": 1 }', '{}'), false);
+    assert.equal(sandbox.readJson(file).starts, 2);
+    assert.deepEqual(
+      readdirSync(sandbox.home).filter((name) => name.endsWith('.tmp')),
+      [],
+    );
+  });
+
+  it('find the entries when all of our own files are lost', async () => {
+    const sandbox = await emptyHome();
+    sandbox.write(SETTINGS, { model: 'opus' });
+    const before = sandbox.read(SETTINGS);
+    await setUp(sandbox, ...ALL, '--approvals');
+    rmSync(sandbox.path('.taskbell'), { recursive: true });
+    await sandbox.taskbell(['uninstall', '--purge', '--yes']);
+    assert.equal(sandbox.read(SETTINGS), before);
+    assert.doesNotMatch(JSON.stringify(homeContents(sandbox)), /taskbell/);
+  });
+
+  it('change nothing in a dry run, without --yes, or after a mistake in a flag', async () => {
+    const sandbox = await emptyHome();
+    const dry = await sandbox.taskbell(['setup', '--dry-run', ...CLAUDE, '--approvals']);
+    assert.match(dry.stdout, /create {2}~\/\.claude\/settings\.json.*hook claude-code gate/s);
+    for (const [flags, message] of [
+      [[], /Add --yes/],
+      [['--yes', '--agents', 'claud'], /"claud" is not an agent.*claude-code/],
+      [['--yes', '--ntfy', 'a b'], /--ntfy must be/],
+    ] as const) {
+      const { code, stderr } = await sandbox.taskbell(['setup', '--server', sandbox.deadServer, ...flags]);
+      assert.equal(code, 2);
+      assert.match(stderr, message);
+    }
+    assert.deepEqual(homeContents(sandbox), {});
+  });
+
+  it('keep the topic and settings, save the proxy, and drop the token with its server', async () => {
+    const sandbox = await createSandbox({ config: { NTFY_TOKEN: 'tk_old', PHONE_DELAY: 5 } });
+    const env = { https_proxy: sandbox.deadServer, NO_PROXY: 'intranet' };
+    const { stdout } = await sandbox.taskbell(['setup', '--yes', '--approvals'], { env });
+    const first = sandbox.read(CONFIG);
+    const topic = /^NTFY_TOPIC="([a-z-]{31})"$/m.exec(first)![1]!;
+    assert.ok(stdout.includes(topic));
+    assert.match(first, /HTTPS_PROXY="http:\/\/127.*\nNO_PROXY="intranet"/);
+    await sandbox.taskbell(['setup', '--yes', '--ntfy', 'auto', '--server', `${sandbox.deadServer}/`]);
+    assert.equal(sandbox.read(CONFIG), first);
+    await sandbox.taskbell(['setup', '--yes', '--server', `${sandbox.deadServer}/other`]);
+    assert.equal(
+      sandbox.read(CONFIG),
+      first.replace('NTFY_TOKEN="tk_old"\n', '').replace(sandbox.deadServer, `${sandbox.deadServer}/other`),
+    );
+    await setUp(sandbox);
+    await sandbox.taskbell(['setup', '--yes']);
+    assert.doesNotMatch(sandbox.read(CONFIG), /NTFY_TOPIC/);
+  });
+
+  it('put taskbell on PATH only when told, by a link or a line, and take it off again', async () => {
+    for (const byLink of [true, false]) {
+      const sandbox = await emptyHome();
+      sandbox.write('.bashrc', 'alias l=ls');
+      Object.assign(
+        sandbox.env,
+        { SHELL: '/bin/bash' },
+        byLink && { PATH: `${sandbox.bin}:${sandbox.path('.local/bin')}` },
+      );
+      const before = homeContents(sandbox);
+      const version = () => sandbox.run('/bin/bash', ['-c', '. ~/.bashrc; taskbell --version']);
+      await setUp(sandbox);
+      assert.equal((await version()).code, 127);
+      assert.match(await setUp(sandbox, '--add-to-path'), byLink ? /link: taskbell doctor/ : /Open a new terminal/);
+      assert.equal((await version()).code, 0);
+      await sandbox.taskbell(['uninstall', '--purge', '--yes']);
+      assert.deepEqual(homeContents(sandbox), before);
+    }
+  });
+});
+
+describe('taskbell uninstall --purge', () => {
+  it('retires the hub', async () => {
+    const sandbox = await setUpSandbox(CLAUDE);
+    await sandbox.taskbell(['notify', 'hello']);
+    const hub = sandbox.hubPid()!;
+    assert.ok(isAlive(hub));
+    await sandbox.taskbell(['uninstall', '--purge', '--yes']);
+    await until('the hub to end', () => !isAlive(hub));
+    assert.deepEqual(homeContents(sandbox), {});
+  });
+
+  it('keeps the runtime while an entry needs it', async () => {
+    const sandbox = await setUpSandbox(['--agents', 'claude-code,codex', '--approvals']);
+    const some = await sandbox.taskbell(['uninstall', '--purge', '--yes', ...CLAUDE]);
+    assert.equal(some.code, 2);
+    assert.match(some.stderr, /Codex/);
+    sandbox.write(SETTINGS, `${sandbox.read(SETTINGS)}}`);
+    const all = await sandbox.taskbell(['uninstall', '--purge', '--yes']);
+    assert.equal(all.code, 1);
+    assert.match(all.stderr, /own files stay/);
+    assert.equal(sandbox.exists('.codex'), false);
+    assert.ok(statSync(sandbox.path(LAUNCHER)).isFile());
+  });
+});
