@@ -1,18 +1,26 @@
 // Runs before every shell command. Until a verdict is risky it needs no hub, socket, schema or masking.
+import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Action } from '../core/agents/hooks';
 import { type HookedAdapter, hookSettingsPaths } from '../core/agents/registry';
 import { messageOf } from '../core/errors';
 import type { Machine } from '../core/machine';
 import { type Paths, pathsOf } from '../core/paths';
-import { readIfPresent } from '../core/private-files';
 import { judgeCommand, judgeFileRead, judgeFileWrite, type Judgement, type Scene } from '../core/risk/judge';
 import { parseRules } from '../core/risk/user-rules';
 import { GATE_KEYS } from '../core/settings/keys';
 import { agentOverrides } from '../core/settings/overrides';
 import { readSettings } from '../core/settings/settings';
+import { offerForCache } from './code-cache';
 import { type Call, type Conclusion, noOpinion } from './call';
 
+/** Only judged, so that the code cache holds the parts of the classifier that most commands need. */
+const EVERYDAY = [
+  'cd src && npm run build 2>&1 | tail -20',
+  'git add -A; git commit -m "$(cat <<\'EOF\'\nFix it\nEOF\n)" && git status',
+  'for f in *.ts; do grep -n "$HOME" "${f}" > /tmp/out || rm -f /tmp/out; done',
+  'CI=1 python3 -m pytest -q; find . -name "*.md" | xargs wc -l; sed -n 1,9p a; ls -la; cat a',
+];
 const OFF = noOpinion('passed', 'APPROVALS is off');
 
 export async function gate(call: Call): Promise<Conclusion> {
@@ -28,6 +36,8 @@ export async function gate(call: Call): Promise<Conclusion> {
   const guarded = { hookSettings: hookSettingsPaths(machine) };
   const scene: Scene = { cwd, home: machine.home, shell: isCommand ? action.shell : 'bash', guarded, rules };
   let judgement = judge(action, scene);
+  if (isCommand && judgement.action === 'pass')
+    offerForCache(() => EVERYDAY.map((command) => judgeCommand(command, scene)));
   if (judgement.action === 'pass' && isCommand && settings.get('GATE_ALL')) {
     judgement = { action: 'ask', kind: 'gate-all', reason: 'needs approval, like every command while GATE_ALL is on' };
   }
@@ -67,7 +77,8 @@ function judge(action: Exclude<Action, { type: 'other' }>, scene: Scene): Judgem
 
 function readRules({ rules: file }: Paths): ReturnType<typeof parseRules> {
   try {
-    const { rules, problems } = parseRules(readIfPresent(file) ?? '');
+    // Most users have no rules, and a thrown ENOENT shows in the time.
+    const { rules, problems } = parseRules(statSync(file, { throwIfNoEntry: false }) ? readFileSync(file, 'utf8') : '');
     return { rules, problems: problems.map((problem) => `${file}, ${problem}.`) };
   } catch (error) {
     return { rules: [], problems: [`${file} cannot be read (${messageOf(error)}).`] };

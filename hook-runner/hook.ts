@@ -8,7 +8,6 @@ import { logHook } from '../core/logs/hook-log';
 import type { Machine } from '../core/machine';
 import { pathsOf } from '../core/paths';
 import { type Call, type Conclusion, noOpinion } from './call';
-import { gate, gateFailed } from './gate';
 import { readPayload } from './stdin';
 
 /** `argument` is the payload of an agent that passes it that way. Whatever goes wrong, the agent gets a reply. */
@@ -34,7 +33,9 @@ export async function runHook(machine: Machine, id: string, role: string, argume
   } catch (error) {
     const problem = `${call ? 'the hook call could not be handled' : "the hook's payload could not be read"}: ${messageOf(error)}`;
     conclusion =
-      role === 'gate' ? await gateFailed(machine, call?.adapter ?? owner, call, problem) : noOpinion('failed', problem);
+      role === 'gate'
+        ? await (await import('./gate')).gateFailed(machine, call?.adapter ?? owner, call, problem)
+        : noOpinion('failed', problem);
   }
   const { id: agent, hooks } = call?.adapter ?? owner;
   const { verdict, result, detail } = conclusion;
@@ -50,7 +51,7 @@ export async function runHook(machine: Machine, id: string, role: string, argume
 }
 
 async function conclude(call: Call, role: Role): Promise<Conclusion> {
-  if (role === 'gate') return gate(call);
+  if (role === 'gate') return (await import('./gate')).gate(call);
   const news = call.adapter.hooks.news(call.payload);
   return typeof news === 'string' ? noOpinion('ignored', news) : (await import('./report')).report(call, news);
 }

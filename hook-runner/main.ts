@@ -6,6 +6,8 @@ import { thisMachine } from '../core/machine';
 import { runHook } from './hook';
 import { isStdinStuck } from './stdin';
 
+export { prepareCache } from './code-cache';
+
 /** To a gate's caller this means "block". Event hooks never exit with it. */
 const BLOCK = 2;
 

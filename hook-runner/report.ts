@@ -6,6 +6,7 @@ import type { SessionEvent } from '../core/sessions/session';
 import { agentOverrides } from '../core/settings/overrides';
 import { shorten } from '../core/text';
 import { type Call, type Conclusion, noOpinion } from './call';
+import { offerForCache } from './code-cache';
 import { until } from './deadline';
 import { sourceOf } from './source';
 
@@ -27,6 +28,7 @@ async function send(call: Call, events: AgentEvent[]): Promise<Conclusion> {
   try {
     const done: string[] = [];
     for (const event of events) done.push((await hub.call('report', { source, event: cut(event), overrides })).did);
+    offerForCache();
     return noOpinion('reported', done.join('; '));
   } catch (error) {
     return noOpinion('failed', messageOf(error));

@@ -31,6 +31,8 @@ export function readPayload(): Promise<Payload> {
       else reject(new Error(problem));
     };
     const timer = setTimeout(() => finish(parse(), `it did not arrive within ${PATIENCE_MS / 1000} s`), PATIENCE_MS);
+    // This one read would otherwise start four threads.
+    process.env.UV_THREADPOOL_SIZE = '1';
     const buffer = Buffer.allocUnsafe(CHUNK);
     const next = (): void => {
       reading = true;

@@ -1,6 +1,6 @@
 // `load.cjs BUNDLE [ARGS]` runs a bundle that lies beside it, from V8's code cache. It runs before every shell
 // command of every agent, so it imports nothing that Node has not loaded already.
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { codeOf } from '../core/errors';
@@ -15,32 +15,41 @@ const [name = ''] = process.argv.splice(2, 1);
 const bundle = join(__dirname, `${name}.cjs`);
 process.argv[1] = bundle;
 
-const source = readFileSync(bundle);
-// An empty hook would end well, which an agent takes for "no objection".
-if (source.length === 0) throw new Error(`${bundle} is empty`);
+const { source, stamp } = readBundle();
 
 // A gate and an event run different parts of the hook.
 const role = process.argv[3] === 'gate' ? 'gate' : name;
 const cacheFile = join(__dirname, 'cache', `${role}-${process.versions.v8}-${process.version}-${process.arch}`);
 const cachedData = readCache();
-const script = new Script(`(function(exports,require,module,__filename,__dirname){${source.toString()}\n})`, {
-  filename: bundle,
-  cachedData,
-});
+const script = new Script(source, { filename: bundle, cachedData });
 if (!cachedData || script.cachedDataRejected) saveCacheWhenWarm();
 if (name === 'hook') endWithLauncher();
 script.runInThisContext()(exports, require, module, bundle, __dirname);
 
+/** The bundle as a function. It is read into its place between the brackets, since each copy of it shows in the time. */
+function readBundle(): { source: string; stamp: Buffer } {
+  const [opening, closing] = ['(function(exports,require,module,__filename,__dirname){', '\n})'];
+  const descriptor = openSync(bundle, 'r');
+  const { size, ino, mtimeMs, ctimeMs } = fstatSync(descriptor);
+  const text = Buffer.allocUnsafe(opening.length + size + closing.length);
+  const length = readSync(descriptor, text, text.write(opening), size, 0);
+  closeSync(descriptor);
+  // An empty hook would end well, which an agent takes for "no objection".
+  if (size === 0 || length < size) throw new Error(`${bundle} is empty or cut short`);
+  text.write(closing, opening.length + size);
+  return { source: text.toString(), stamp: Buffer.from(`${size} ${ino} ${mtimeMs} ${ctimeMs}`) };
+}
+
 /**
  * V8 checks only the length of the source, and may crash on damaged data. So the file holds the data twice and then
- * the source: comparing them takes a fraction of the time that loading a hash function would.
+ * the bundle's stamp: comparing them takes a fraction of the time that loading a hash function would.
  */
 function readCache(): Buffer | undefined {
   try {
     const saved = readFileSync(cacheFile);
-    const size = (saved.length - source.length) / 2;
+    const size = (saved.length - stamp.length) / 2;
     const data = saved.subarray(0, size);
-    return data.equals(saved.subarray(size, 2 * size)) && source.equals(saved.subarray(2 * size)) ? data : undefined;
+    return data.equals(saved.subarray(size, 2 * size)) && stamp.equals(saved.subarray(2 * size)) ? data : undefined;
   } catch {
     return undefined;
   }
@@ -54,10 +63,12 @@ function saveCacheWhenWarm(): void {
     clearTimeout(timer);
     process.off('exit', save);
     try {
+      // A bundle can decline a run that was not typical of it.
+      if (module.exports.prepareCache?.() === false) return;
       // Not recursive, so that a runtime that has just been removed stays removed.
       if (!existsSync(dirname(cacheFile))) mkdirSync(dirname(cacheFile));
       const data = script.createCachedData();
-      replaceFile(cacheFile, Buffer.concat([data, data, source]));
+      replaceFile(cacheFile, Buffer.concat([data, data, stamp]));
     } catch {
       // A read-only or full disk costs only speed.
     }

@@ -51,7 +51,7 @@ function hasRandomWord(text: string): boolean {
 
 const KEY_MARK = /-----(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_LINE =
-  /[\s"',+\\-]{0,80}(?:[A-Za-z0-9+/=\\]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\v]*|[A-Za-z0-9+/=]+(?=…|\.\.\.|["']?\s*$))/y;
+  /[\s"',+\\-]{0,80}(?:[A-Za-z0-9+/=\\]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\v]*|[A-Za-z0-9+/=]+(?=\u2026|\.\.\.|["']?\s*$))/y;
 
 /** A key may have lost its end or its beginning to a cut; then the lines that look like a key's are taken. */
 function findPrivateKeys(text: string): Span[] {
@@ -69,7 +69,7 @@ function findPrivateKeys(text: string): Span[] {
       const from = before ? before.index + before[0].length : 0;
       const tail = /(?<![A-Za-z0-9+/=])[A-Za-z0-9+/=]{40}/g;
       const first = from + nextIndex(text.slice(from, mark.index), tail, 0);
-      const cutLine = /^[A-Za-z0-9+/=…]+\s*$/.test(text.slice(from, first));
+      const cutLine = /^[A-Za-z0-9+/=\u2026]+\s*$/.test(text.slice(from, first));
       spans.push({ start: cutLine ? from : first, end: mark.index });
     }
   }

@@ -40,8 +40,8 @@ function closingQuote(text: string, from: number, quote: string): number {
 }
 
 const REFERENCE =
-  /^(?:\$[({]|\{\{|\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]{0,40}(?:[pP]ass|[tT]oken|[sS]ecret|[kK]ey|[aA]uth|pw)[A-Za-z_]*|env:\w+|\d)$|%\w+%$|<[\w -]+>?$|\{\w*\}?$|(?:process\.env|os\.environ|secrets|var)[.[]|op:\/\/|‹masked›)/;
-const NOTHING = /^(?:[\ufffc\s*.…:=-]*|true|false|null|none|nil|undefined|yes|no|on|off|[01]|x{3,})$/i;
+  /^(?:\$[({]|\{\{|\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]{0,40}(?:[pP]ass|[tT]oken|[sS]ecret|[kK]ey|[aA]uth|pw)[A-Za-z_]*|env:\w+|\d)$|%\w+%$|<[\w -]+>?$|\{\w*\}?$|(?:process\.env|os\.environ|secrets|var)[.[]|op:\/\/|\u2039masked\u203a)/;
+const NOTHING = /^(?:[\ufffc\s*.\u2026:=-]*|true|false|null|none|nil|undefined|yes|no|on|off|[01]|x{3,})$/i;
 const PATH = /^(?:~|\.{1,2}|\ufffc)\/|^[A-Z]:\\|^\/(?:[a-z\d_.-]*$|(?:home|Users|etc|run|var|tmp|opt|root|usr|mnt)\/)/;
 
 /** False for what only points at a secret, such as `$TOKEN`, `<password>` or a file's path. */

@@ -25,7 +25,6 @@ export class Settings {
     private readonly unreadable?: string,
   ) {
     this.saved = Object.fromEntries(Object.entries(parse(text)).map(([name, value]) => [name.toUpperCase(), value]));
-    if (!overrides.NTFY_TOKEN && this.get('NTFY_SERVER') !== this.savedServer()) delete this.saved.NTFY_TOKEN;
   }
 
   get<Name extends KeyName>(name: Name): ValueOf<Name> {
@@ -43,7 +42,7 @@ export class Settings {
   }
 
   sourceOf(name: string): 'environment' | 'config' | 'default' {
-    return this.overrides[name] ? 'environment' : this.saved[name]?.trim() ? 'config' : 'default';
+    return this.overrides[name] ? 'environment' : this.savedText(name)?.trim() ? 'config' : 'default';
   }
 
   /** One line, with the cause and the cure, for each invalid key among `names` (by default, all that are set). */
@@ -78,7 +77,11 @@ export class Settings {
   }
 
   private textOf(name: string): string | undefined {
-    return (this.overrides[name] || this.saved[name])?.trim() || undefined;
+    return (this.overrides[name] || this.savedText(name))?.trim() || undefined;
+  }
+
+  private savedText(name: string): string | undefined {
+    return name === 'NTFY_TOKEN' && this.get('NTFY_SERVER') !== this.savedServer() ? undefined : this.saved[name];
   }
 
   /** The saved token goes only to this server. */
