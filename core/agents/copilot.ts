@@ -8,7 +8,7 @@ import { hookLine, MCP_TIMEOUT_SECONDS, mcpServer, TIMEOUT_SECONDS } from './ent
 import { type News, NOT_NEWS, type Role } from './hooks';
 import type { Payload } from './payload';
 import { questionShown, toolAction, type Tools } from './tool-calls';
-import { findLast } from './transcript';
+import { catchUp, findLast } from './transcript';
 
 export const copilot: Adapter = {
   id: 'copilot',
@@ -93,7 +93,7 @@ function entries(setup: Setup): ConfigEntry[] {
 function news(payload: Payload): News {
   switch (payload.text('hook_event_name')) {
     case 'Stop':
-      return [finished(findLast(payload.text('transcript_path'), replyIn))];
+      return [finished(lastReply(payload))];
     case 'ErrorOccurred':
       return payload.text('error_context') === 'tool_execution'
         ? 'a tool failed, and the turn goes on'
@@ -107,6 +107,13 @@ function news(payload: Payload): News {
     default:
       return commonNews(payload);
   }
+}
+
+function lastReply(payload: Payload): string | undefined {
+  const [transcript, time] = [payload.text('transcript_path'), payload.text('timestamp')];
+  // The CLI (1.0.102) writes the reply about 100 ms after it has called this hook, together with a note of the call.
+  if (transcript && time && payload.has('stop_reason')) catchUp(transcript, time);
+  return findLast(transcript, replyIn);
 }
 
 /** The search stops at the user's message, so that an earlier turn's words are never taken for this one's. */

@@ -110,6 +110,18 @@ describe('what an event payload says', () => {
       assert.deepEqual(newsOf('copilot-cli/Stop', mute), [finished('')]);
     });
 
+    it("waits for Copilot's last words, which it writes after calling the hook", async () => {
+      const sandbox = await createSandbox();
+      const timestamp = fixture('copilot-cli/Stop').timestamp;
+      const transcript_path = sandbox.write(
+        't.jsonl',
+        `${JSON.stringify({ ...said('Old'), timestamp: '2027-01-01T00:00:00.000Z' })}\n`,
+      );
+      const line = JSON.stringify({ ...said('New'), timestamp });
+      sandbox.spawn('sh', ['-c', 'sleep 0.1; echo "$1" >> "$2"', 'sh', line, transcript_path]);
+      assert.deepEqual(newsOf('copilot-cli/Stop', { transcript_path }), [finished('New')]);
+    });
+
     it('takes a Cursor turn that ends on its question card for a question', async () => {
       const card = { type: 'tool_use', name: 'AskQuestion', input: { questions: [{ prompt: 'Which port?' }] } };
       const asks = { role: 'assistant', message: { content: [{ type: 'text', text: 'One thing.' }, card] } };
