@@ -163,6 +163,6 @@ export class Desk {
   }
 }
 
-export function skipped(surface: Delivery['surface'], detail: string): Promise<Delivery> {
+function skipped(surface: Delivery['surface'], detail: string): Promise<Delivery> {
   return Promise.resolve({ surface, result: 'skipped', detail });
 }

@@ -37,7 +37,7 @@ export async function ringBell(
 }
 
 /** One sequence only: a terminal that knows several would show each. */
-export function sequenceFor(kind: string, title: string, body: string): string {
+function sequenceFor(kind: string, title: string, body: string): string {
   const plain = (text: string): string => headline(text, 200).replaceAll(';', ',');
   // The fixed start matters: some terminals read OSC 9 text that begins with a digit as a command.
   const line = `TaskBell: ${plain(title)}: ${plain(body)}`;

@@ -3,6 +3,7 @@ import { systemClock } from '../../core/clock';
 import { checkBanners } from '../../core/desktop/check';
 import { hasDesktop } from '../../core/desktop/desktop';
 import { Workplace } from '../../core/desktop/workplace';
+import { describeTerminal } from '../../core/sessions/terminal';
 import { ORIGIN } from '../rig/fake-hub';
 import { machineOf } from '../rig/hub-client';
 import { createSandbox } from '../rig/sandbox';
@@ -181,6 +182,12 @@ describe('Linux, against stand-ins', () => {
 });
 
 describe('every system', () => {
+  it("describes an agent's terminal without its PATH, and with the launcher's parent where there is no /proc", () => {
+    const env = { PATH: '/repository/bin', NODE_OPTIONS: '--inspect', TERM: 'xterm', TASKBELL_PARENT_PID: '77' };
+    const terminal = describeTerminal({ home: '/home', host: 'desk', platform: 'darwin', env });
+    assert.deepEqual(terminal, { pids: [process.ppid, 77], variables: { TERM: 'xterm' } });
+  });
+
   for (const [platform, variables, program] of [
     ['linux', LINUX, 'systemd-inhibit'],
     ['darwin', MAC, 'caffeinate'],

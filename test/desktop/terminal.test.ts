@@ -42,7 +42,7 @@ describe('in real tmux', () => {
     assert.equal(sandbox.read(`${sandbox.project}/out`), '');
   });
 
-  it('rings a plain terminal, as over SSH, once for each kind of terminal', async () => {
+  it("rings a plain terminal, as over SSH, in each terminal's own way", async () => {
     const sandbox = await createSandbox();
     const terminal = await openTerminal(sandbox, ['-u', 'TMUX', 'sh']);
     await terminal.tmux('pipe-pane', `cat >> ${sandbox.write('raw', '')}`);
