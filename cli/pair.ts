@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../core/errors';
+import { taskbellCommand } from '../core/install/command-name';
 import { thisMachine } from '../core/machine';
 import { pathsOf } from '../core/paths';
 import { newTopic } from '../core/phone/pairing';
@@ -40,5 +41,5 @@ async function pair({ rotate, phone }: { rotate?: boolean; phone?: PhoneOs }): P
   if (rotate) console.log('The topic is new, and the old one can answer nothing more. Unsubscribe from it in the app.');
   showPairing(readSettings(config, overrides));
   if (interactive) await confirmByTap();
-  else console.log('Once you have subscribed, try it with "taskbell test-ask".');
+  else console.log(`Once you have subscribed, try it with: ${taskbellCommand(machine)} test-ask`);
 }

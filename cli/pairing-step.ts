@@ -1,6 +1,8 @@
 // The pairing prompts that `pair` and `setup` share.
 import { isCancel, select } from '@clack/prompts';
 import { renderUnicodeCompact } from 'uqr';
+import { taskbellCommand } from '../core/install/command-name';
+import { thisMachine } from '../core/machine';
 import { checkServer } from '../core/phone/check-server';
 import { pairingGuide } from '../core/phone/pairing';
 import { newId } from '../core/requests/ids';
@@ -48,7 +50,7 @@ export function confirmByTap(): Promise<boolean> {
   return asCaller('TaskBell', async (caller) => {
     const { state, detail } = await checkServer(caller.settings);
     if (state === 'ok' || state === 'low') return waitForTap(caller);
-    if (state === 'failed') console.log(`\n${detail}\nGoing on without a test. Run "taskbell test-ask" later.`);
+    if (state === 'failed') console.log(`\n${detail}\nGoing on without a test. ${tryLater()}`);
     return false;
   });
 }
@@ -71,8 +73,12 @@ async function waitForTap(caller: Caller): Promise<boolean> {
   });
   const tapped = outcome.status === 'answered' && outcome.surface === 'phone';
   const instead = outcome.status === 'withdrawn' ? 'Skipped' : describeOutcome(outcome);
-  console.log(tapped ? 'Your phone is paired.' : `${instead}. Run "taskbell test-ask" to try the phone later.`);
+  console.log(tapped ? 'Your phone is paired.' : `${instead}. ${tryLater()}`);
   return tapped;
+}
+
+function tryLater(): string {
+  return `Try the phone later with: ${taskbellCommand(thisMachine())} test-ask`;
 }
 
 /** White on black whatever the theme, because some cameras cannot read an inverted code. */

@@ -2,6 +2,7 @@ import { messageOf } from '../errors';
 import type { HubContext } from '../hub/context';
 import type { Entry } from '../hub/request-book';
 import type { Answer } from '../requests/outcome';
+import type { RequestBody } from '../requests/request';
 import { describeOutcome, describeRefusal } from '../requests/wording';
 import { closedTag, openTag, type Posting } from './board';
 import { approvalDeck } from './cards/approval';
@@ -105,9 +106,12 @@ export class Conversation implements Sender {
   }
 
   /** The stream shows a card of ours, so the server took it, even if its answer to us was lost. */
-  hearEcho(event: NtfyEvent): void {
-    const [card, more] = this.unsent ?? [];
-    if (card && !more && card.message === event.message) this.nextCard()?.onTaken(event);
+  hearEcho(event: NtfyEvent, step: number): void {
+    const { unsent = [], progress } = this;
+    const [card, more] = unsent;
+    // After a cut, the echo may be that of the card which this one replaces.
+    if (!card || more || progress.current?.step !== step || (progress.wasCut && card.message !== event.message)) return;
+    this.noteTaken(card, unsent, { step, subject: progress.current.subject }, event);
   }
 
   hearTap(tap: Tap): Hearing {
@@ -175,7 +179,7 @@ export class Conversation implements Sender {
     this.around.log('a reply answered nothing', { request: this.id });
     if (this.progress.hints >= MOST_HINTS) return 'done';
     this.note({ hints: this.progress.hints + 1 });
-    this.hints.push({ ...this.notice('Not answered yet', advice), channel });
+    this.hints.push({ ...this.notice('Not answered yet', advice), channel, loud: true });
     return 'done';
   }
 
@@ -237,7 +241,7 @@ export class Conversation implements Sender {
   }
 }
 
-function deckOf(body: Entry['request']['body'], step: number, sitting: Sitting, wasCut: boolean): Deck | undefined {
+function deckOf(body: RequestBody, step: number, sitting: Sitting, wasCut: boolean): Deck | undefined {
   if (body.kind === 'approval') return approvalDeck(body, sitting, wasCut);
   const question = body.questions[step];
   return question && questionDeck(body, step, question, sitting);

@@ -31,12 +31,11 @@ export class Cursor {
     this.floor = Math.max(this.floor, completeUntil);
     if (this.isSaveDue) return;
     this.isSaveDue = true;
-    // Once for a whole burst, and after the asker has been told.
-    setImmediate(() => this.save());
+    // Once for a whole burst.
+    queueMicrotask(() => this.save());
   }
 
-  save(): void {
-    if (!this.isSaveDue) return;
+  private save(): void {
     this.isSaveDue = false;
     for (const [id, time] of this.handled) {
       if (time < this.floor) this.handled.delete(id);

@@ -88,7 +88,6 @@ export class Link {
     this.stream.dispose();
     this.outbox.reset();
     this.cancelResave?.();
-    this.cursor.save();
   }
 
   private subscribe(): Subscription {
@@ -136,7 +135,8 @@ export class Link {
     const posting = this.board.read(event.tags?.[0] ?? '', event.time);
     const conversation = posting && this.byMark.get(posting.mark);
     if (!conversation) return;
-    conversation.hearEcho(event);
+    conversation.hearEcho(event, posting.step);
+    this.refresh(conversation);
     this.onChange();
   }
 

@@ -80,6 +80,7 @@ export class Outbox {
       if (!letter) {
         // Not sooner: against a rate limit, the pauses must go on growing while a backlog lasts.
         this.backoff.reset();
+        this.carrier.onChange();
         break;
       }
       if (card || (await this.carrier.hasSpare())) await this.send(letter);

@@ -29,6 +29,6 @@ export const Progress = z.object({
 });
 export type Progress = z.infer<typeof Progress>;
 
-export function newProgress(address: string, answers: string[][] = []): Progress {
-  return { address, answers, standing: [], toldLate: [], hints: 0, wasCut: false };
+export function newProgress(address: string): Progress {
+  return { address, answers: [], standing: [], toldLate: [], hints: 0, wasCut: false };
 }

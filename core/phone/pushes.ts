@@ -104,7 +104,7 @@ export class Pushes {
     // After a change of topic, an open request is asked anew, and nothing more is said on the old one.
     if (push.progress?.address !== address) {
       if (push.entry.state === 'closed') return this.forget(push);
-      push.progress = newProgress(address, push.progress?.answers);
+      push.progress = newProgress(address);
     }
     const link = this.links.open(route);
     const conversation = new Conversation(push.entry, route, push.progress, {

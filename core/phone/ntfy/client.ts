@@ -71,7 +71,7 @@ export class NtfyClient {
   }
 
   dispose(): void {
-    this.transport?.then(({ agent }) => agent.destroy()).catch(() => undefined);
+    this.transport?.then((transport) => transport.close()).catch(() => undefined);
   }
 
   private readEvents(path: string, signal: AbortSignal, onEvent: (event: NtfyEvent) => void): Promise<void> {
@@ -106,16 +106,16 @@ export class NtfyClient {
     const { access } = this;
     try {
       this.transport ??= openTransport(access);
-      const { request, agent, ca } = await this.transport.catch((error: unknown) => {
+      const transport = await this.transport.catch((error: unknown) => {
         this.transport = undefined;
         throw error;
       });
       const headers = access.token ? { Authorization: `Bearer ${access.token}` } : {};
-      const options = { method: body ? 'POST' : 'GET', headers, agent, ca, signal };
+      const options = { method: body ? 'POST' : 'GET', headers, signal };
       await new Promise<void>((resolve, reject) => {
         const send = (): void => {
           let answered = false;
-          const outgoing = request(access.server + path, options, (response) => {
+          const outgoing = transport.request(path, options).on('response', (response) => {
             answered = true;
             const status = response.statusCode ?? 0;
             response.on('error', reject);

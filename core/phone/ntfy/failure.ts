@@ -53,9 +53,12 @@ export function refusalOf(access: Access, status: number, body: string, retryAft
   if (status === 401 || error?.code === FAILED_LOGINS) {
     return fail('setup', `${host} refused the login (${status}). Set NTFY_TOKEN to a valid access token.`);
   }
+  if (status === 403 && access.proxy && !error) {
+    return fail('setup', `The proxy refuses ${host} (403). Have it allowed there, or add it to NO_PROXY.`);
+  }
   if (status === 403) {
     const cure = access.token ? "Give the token's user" : 'Set NTFY_TOKEN to the token of a user who has';
-    return fail('setup', `${host} denied access (403). ${cure} read-write access to the topic, and its -r and -d.`);
+    return fail('setup', `${host} denied access (403). ${cure} read-write access to TOPIC*.`);
   }
   if (status === 407) return fail('setup', 'The proxy wants a login (407). Put it in HTTPS_PROXY.');
   if (error?.code === DAILY_QUOTA) return quotaSpent(access, (Number(retryAfter) || 0) * 1000);
