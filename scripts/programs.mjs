@@ -36,6 +36,7 @@ export const PROGRAMS = {
   'cc-safety-net': fromNpm('cc-safety-net@2.4.5', 'cc-safety-net', ['bench']),
   chromium: fromSystem('chromium', 'chromium', 'chromium-browser', 'google-chrome'),
   tmux: fromSystem('tmux', 'tmux'),
+  openssl: fromSystem('openssl', 'openssl'),
   dunst: fromSystem('dunst', 'dunst'),
   dunstctl: fromSystem('dunst', 'dunstctl'),
   'notify-send': fromSystem('libnotify-bin', 'notify-send'),

@@ -24,6 +24,7 @@ export interface Surroundings extends Pick<HubContext, 'clock' | 'log' | 'reques
   /** With `save`, it throws unless the progress will outlive this hub. */
   keep(progress: Progress, how: 'save' | 'trySave'): void;
   freshCode(): string;
+  ownTitle(): string | undefined;
 }
 
 /** Whoever can write to the topic must not be able to spend the quota through us. */
@@ -82,7 +83,8 @@ export class Conversation implements Sender {
       card: unsent.length === 1 ? { ...card, tag: openTag(this.mark, step, code, secondsLeft) } : card,
       onTaken: (stored) => this.noteTaken(card, unsent, { step, subject }, stored),
       onDropped: (failure) => {
-        this.refusal = failure?.message;
+        if (this.mustRetreat(card)) this.retreat();
+        else this.refusal = failure?.message;
       },
     };
   }
@@ -206,7 +208,8 @@ export class Conversation implements Sender {
     const { nonce, request } = this.entry;
     const code = progress.current?.step === step ? progress.current.code : this.around.freshCode();
     const sign = (choice: string): string => buttonBody(nonce, route.topic, { id, step, choice });
-    const deck = deckOf(request.body, step, { origin: request.origin, route, code, sign }, progress.wasCut);
+    const sitting = { origin: request.origin, route, code, sign, ownTitle: this.around.ownTitle() };
+    const deck = deckOf(request.body, step, sitting, progress.wasCut);
     if (!deck) return [];
     this.note({ current: { step, code, subject: deck.subject } });
     const cards = [...deck.support, deck.main];
@@ -217,22 +220,30 @@ export class Conversation implements Sender {
     if (unsent[0] !== card) return;
     unsent.shift();
     const { channel, sequenceId = '' } = card;
-    const { current, standing, wasCut } = this.progress;
+    const { current, standing } = this.progress;
     const isMain = unsent.length === 0;
     const inPlace = stored.sequence_id !== undefined && (channel === 'side' || this.route.os === 'android');
     const stands = isMain || (inPlace && card.buttons.length > 0);
     const others = standing.filter((each) => each.sequenceId !== sequenceId && (each.inPlace || !isMain));
-    const isCut = stored.message !== card.message && card.buttons.some(({ label }) => label === 'Approve');
-    const mustRedeal = isCut && !wasCut && this.entry.request.body.kind === 'approval';
+    const isCut = stored.message !== card.message && this.mustRetreat(card);
     this.note({
       standing: stands ? [...others, { ...about, channel, sequenceId, inPlace }] : others,
-      current: isMain && !mustRedeal && current?.step === about.step ? { ...current, shownAt: stored.time } : current,
-      wasCut: wasCut || mustRedeal,
+      current: isMain && !isCut && current?.step === about.step ? { ...current, shownAt: stored.time } : current,
     });
-    if (!mustRedeal) return;
-    this.unsent = undefined;
+    if (!isCut) return;
+    this.retreat();
     if (!isMain)
       this.hints.push({ ...this.notice('Approve it at the desk', 'The server cut this card.'), channel, sequenceId });
+  }
+
+  /** A server with a smaller size limit than usual cannot show this command, but can still carry a Deny. */
+  private mustRetreat({ buttons }: Card): boolean {
+    return this.entry.request.body.kind === 'approval' && buttons.some(({ label }) => label === 'Approve');
+  }
+
+  private retreat(): void {
+    this.note({ wasCut: true });
+    this.unsent = undefined;
   }
 
   private note(change: Partial<Progress>): void {

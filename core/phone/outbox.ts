@@ -105,8 +105,11 @@ export class Outbox {
 function firstLetter(senders: Set<Sender>, next: (sender: Sender) => Letter | undefined): Letter | undefined {
   for (const sender of senders) {
     const letter = next(sender);
-    if (letter) return letter;
     senders.delete(sender);
+    if (!letter) continue;
+    // To the back, so that a card that keeps failing holds up no other.
+    senders.add(sender);
+    return letter;
   }
   return undefined;
 }

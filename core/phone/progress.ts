@@ -24,7 +24,7 @@ export const Progress = z.object({
   /** The steps about which a late reply has been told so. */
   toldLate: z.array(z.int()),
   hints: z.int(),
-  /** The server stored other text than was sent. */
+  /** The server refused or cut the card with the whole command. */
   wasCut: z.boolean(),
 });
 export type Progress = z.infer<typeof Progress>;

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { wordRequest } from '../attention/wording';
 import type { Cancel } from '../clock';
 import type { HubContext } from '../hub/context';
 import type { Entry } from '../hub/request-book';
@@ -91,7 +92,7 @@ export class Pushes {
   }
 
   private place(push: Push): void {
-    const { overrides } = push.entry;
+    const { overrides, request } = push.entry;
     const routing = Object.keys(overrides).length > 0 ? routingOf(this.hub.settings.read(overrides)) : this.saved;
     push.isDetour = !isSame(routing, this.saved);
     if (push.seat && isSame(routing, push.routing)) return;
@@ -110,6 +111,10 @@ export class Pushes {
     const conversation = new Conversation(push.entry, route, push.progress, {
       ...this.hub,
       freshCode: () => link.board.freshCode(randomInt),
+      ownTitle: () => {
+        const settings = this.hub.settings.read(overrides);
+        return settings.event(request.body.kind).title && wordRequest(request, settings).title;
+      },
       keep: (progress, how) => {
         // A message that was under way when the push moved or ended must not bring its record back.
         if (push.seat?.conversation !== conversation) return;

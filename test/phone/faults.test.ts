@@ -23,6 +23,22 @@ async function behindProxy(options?: NtfyOptions, config: Config = {}) {
   return { ntfy, proxy, desk, phone };
 }
 
+/** Stands in for an older server, which stores a message otherwise than it was sent. */
+async function behindRewriter(rewrite: (fields: { message: string }) => Record<string, unknown>) {
+  const rig = await behindProxy();
+  const rewriter = createServer((request, response) => {
+    if (request.url !== '/push/') return void rig.proxy.serve(request, response).catch(() => {});
+    json(request)
+      .then((fields) => rig.ntfy.publish(rewrite(fields as { message: string })))
+      .then(
+        (stored) => response.end(JSON.stringify(stored)),
+        () => response.destroy(),
+      );
+  });
+  rig.desk.sandbox.writeConfig({ NTFY_SERVER: `${await listen(rewriter)}/push` });
+  return rig;
+}
+
 describe('the phone, when things fail', () => {
   needs('ntfy');
 
@@ -43,6 +59,8 @@ describe('the phone, when things fail', () => {
     const { proxy, desk, phone } = await behindProxy();
     const first = desk.ask(yesOrNo('Before the silence?'));
     await desk.pushIs(first.id, 'sent');
+    const hasCaughtUp = () => proxy.requests.some(({ path }) => path.includes('poll=1')) && proxy.openStreams === 1;
+    await until('the look at the cache that follows each connection', hasCaughtUp);
     proxy.silenceStreams();
     await phone.tap('Yes');
     const second = desk.ask(approvalOf());
@@ -171,8 +189,10 @@ describe('the phone, when things fail', () => {
   });
 
   it('takes Approve back from a card that the server turned into a file', async () => {
-    const { ntfy, desk, phone } = await behindProxy({ config: { 'message-size-limit': '1K' } });
-    const asking = desk.ask(approvalOf(`rm -rf ${'x'.repeat(2000)}`));
+    const { ntfy, desk, phone } = await behindRewriter((fields) =>
+      fields.message.length > 900 ? { ...fields, message: 'You received a file' } : fields,
+    );
+    const asking = desk.ask(approvalOf(`rm -rf ${'x'.repeat(950)}`));
     const card = await phone.nextCard('too long for the phone');
     const [cut] = await ntfy.events(`${ntfy.topic}-d`);
     const { url, body } = cut!.actions![0]!;
@@ -182,15 +202,15 @@ describe('the phone, when things fail', () => {
     assert.equal((await asking.outcome).status, 'denied');
   });
 
+  it('still offers Deny when the server refuses the whole command', async () => {
+    const { desk, phone } = await behindProxy({ config: { 'message-size-limit': '1K' } });
+    const asking = desk.ask(approvalOf(`rm -rf ${'x'.repeat(2500)}`));
+    await (await phone.nextCard('too long for the phone')).tap('Deny');
+    assert.equal((await asking.outcome).status, 'denied');
+  });
+
   it('sends one receipt through a server too old for updates', async () => {
-    const { ntfy, proxy, desk, phone } = await behindProxy();
-    const withoutSequences = createServer((request, response) => {
-      if (request.url !== '/push/') return void proxy.serve(request, response);
-      void json(request)
-        .then((fields) => ntfy.publish({ ...(fields as object), sequence_id: undefined }))
-        .then((stored) => response.end(JSON.stringify(stored)));
-    });
-    desk.sandbox.writeConfig({ NTFY_SERVER: `${await listen(withoutSequences)}/push` });
+    const { desk, phone } = await behindRewriter((fields) => ({ ...fields, sequence_id: undefined }));
     const asking = desk.ask(questionBody(['One?', 'Two?'].map((question) => ({ question, options: ['Yes'] }))));
     await phone.tap('Yes');
     await phone.tap('Yes');

@@ -145,6 +145,14 @@ describe('replies from the phone', () => {
     assert.doesNotMatch(JSON.stringify(phone.events), /Over there/);
   });
 
+  it("uses the user's own titles, after the risk", async () => {
+    desk.sandbox.writeConfig({ TITLE_QUESTION: '{agent} wonders', TITLE_APPROVAL: 'on {branch}' });
+    desk.ask(yesOrNo());
+    desk.ask(approvalOf());
+    assert.equal((await phone.nextCard('Ship it?')).title, 'Robot wonders');
+    assert.equal((await phone.nextCard('rm -rf')).title, 'Deletes src/ and everything in it · on main');
+  });
+
   it('keeps text typed at the desk off the phone', async () => {
     const asking = desk.ask(free('What is the passphrase?'));
     await phone.nextCard('passphrase');

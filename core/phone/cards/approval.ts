@@ -20,7 +20,7 @@ export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boole
   const command = visibleCommand(shorten(masked.text, SIDE_ROOM + 1)).replace(/\n$/, '');
   const opening = command.trim().replaceAll('\n', ' ⏎ ');
   const subject = clip(opening, SUBJECT_ROOM);
-  const title = titleOf(body.reason.charAt(0).toUpperCase() + body.reason.slice(1), origin);
+  const title = titleOf(body.reason.charAt(0).toUpperCase() + body.reason.slice(1), sitting.ownTitle ?? origin.project);
   const whereabouts = `In ${folderOf(origin.cwd)}\n${signatureOf(origin)}`;
   const toDeny = `To deny with a reason, type: ${code} no, because…`;
   const footer = route.os === 'ios' ? whereabouts : `${whereabouts}\n${toDeny}`;

@@ -6,6 +6,8 @@ import type { Card } from './card';
 export interface Sitting {
   origin: Origin;
   route: Route;
+  /** From TITLE_QUESTION or TITLE_APPROVAL, if the user has set it. */
+  ownTitle?: string;
   /** What typed text starts with, to be meant for this card. */
   code: string;
   /** The body of the button for one choice. Only an offered choice is ever signed. */

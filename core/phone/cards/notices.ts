@@ -21,7 +21,7 @@ const MOST_IN_DIGEST = 8;
 /** A quiet word about one request. `subject` is masked already. */
 export function noticeCard(lead: string, note: string, subject: string, origin: Origin): Card {
   const message = paragraphs(line(note, NOTE_ROOM), subject, signatureOf(origin));
-  return { channel: 'main', title: titleOf(lead, origin), message, buttons: [] };
+  return { channel: 'main', title: titleOf(lead, origin.project), message, buttons: [] };
 }
 
 /** What was answered. Text typed at the desk stays there: it may be a password that no mask would know. */

@@ -17,10 +17,10 @@ export function line(text: string, room: number): string {
   return clip(headline(maskText(text), room + 1).replaceAll('=?', '= ?'), room);
 }
 
-/** "Lead · shop". The project keeps its place however long the lead is. */
-export function titleOf(lead: string, { project }: Origin): string {
-  const place = ` · ${line(project, 36)}`;
-  return `${line(lead, TITLE_ROOM - costOf(place))}${place}`;
+/** "Lead · shop". The end stays in sight however long the lead is. */
+export function titleOf(lead: string, place: string): string {
+  const end = ` · ${line(place, 48)}`;
+  return `${line(lead, TITLE_ROOM - costOf(end))}${end}`;
 }
 
 export function plainTitle(title: string): string {

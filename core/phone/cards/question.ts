@@ -4,7 +4,7 @@ import { clip, clipAll, costOf, fits, roomOn, SIDE_ROOM } from './budget';
 import { type Button, type Card, MOST_BUTTONS } from './card';
 import { contextCards } from './context';
 import { type Deck, type Sitting, SUBJECT_ROOM } from './deck';
-import { line, paragraphs, prose, signatureOf, titleOf } from './phrases';
+import { line, paragraphs, plainTitle, prose, signatureOf, titleOf } from './phrases';
 
 /** More options than this are a numbered list. */
 const MOST_TAPPABLE = 9;
@@ -13,9 +13,10 @@ const LABEL_ROOM = 24;
 
 /** The cards for the request's question at `step`. The context goes with the first. */
 export function questionDeck(body: QuestionBody, step: number, question: Question, sitting: Sitting): Deck {
-  const { origin, route, code } = sitting;
+  const { origin, route, code, ownTitle } = sitting;
   const count = body.questions.length;
-  const title = titleOf(count > 1 ? `Question ${step + 1} of ${count}` : 'Question', origin);
+  const lead = count > 1 ? `Question ${step + 1} of ${count}` : 'Question';
+  const title = ownTitle && count === 1 ? plainTitle(ownTitle) : titleOf(lead, ownTitle ?? origin.project);
   const subject = line(question.question, SUBJECT_ROOM);
   const signature = signatureOf(origin);
   const text = prose(question.question);
