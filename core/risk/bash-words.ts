@@ -66,7 +66,7 @@ export function runSubstitutions(node: SyntaxNode, expansion: Expansion): void {
 }
 
 function withHome(word: Word, text: string, { frame }: Expansion): string {
-  return /^~(\/|$)/.test(word.text) ? (frame.get('HOME') ?? []).join('') + text.slice(1) : text;
+  return `${word.text}/`.startsWith('~/') ? (frame.get('HOME') ?? []).join('') + text.slice(1) : text;
 }
 
 function textOfParts(parts: readonly WordPart[] | undefined, expansion: Expansion): string | undefined {

@@ -17,11 +17,13 @@ const PARSER_NESTING = 256;
 /**
  * unbash 6 reads to the end of the text once for each substitution that is left open, so that is charged in advance:
  * in full for those that look open, and in part for the rest, whose `)` may turn out to be quoted.
+ * It is also quadratic in the number of heredocs on a line.
  */
 function parsingCost(text: string): number {
-  const openers = text.match(/[$<>]\(/g)?.length ?? 0;
+  const openers = text.includes('(') ? (text.match(/[$<>]\(/g)?.length ?? 0) : 0;
   const open = Math.max(0, openers - (text.split(')').length - 1));
-  return text.length * (Math.min(open, PARSER_NESTING) * 4 + Math.min(openers, PARSER_NESTING) / 4);
+  const rereading = text.length * (Math.min(open, PARSER_NESTING) * 4 + Math.min(openers, PARSER_NESTING) / 4);
+  return rereading + text.split('<<').length ** 2 / 20;
 }
 
 function runScript(script: ParsedScript, source: string, frame: Frame, io: Io): string {

@@ -40,6 +40,8 @@ export type Launch =
 
 export function programOf(path: string): string {
   const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).toLowerCase();
+  // Compiling a pattern costs more than judging a plain command, and this runs in a fresh process each time.
+  if (!name.includes('.') && !name.includes('@') && (name.at(-1) ?? '') > '9') return name;
   return name
     .replace(/(?<=.)@[^@]*$|\.(exe|cmd|bat|com|phar)$/, '')
     .replace(/^(python|pypy|pip|ruby|php|perl|lua)[\d.]+$/, '$1');

@@ -25,14 +25,14 @@ const BUILD_OUTPUT = 'dist build target coverage';
 
 /** Folders that are generated only under these parents. */
 const GENERATED_PATHS =
-  /(^|\/)(\.yarn\/(cache|unplugged|install-state\.gz)|public\/(assets|packs[\w-]*|hot)|cypress\/(screenshots|videos|downloads)|storage\/framework\/(views|sessions)|carthage\/build|resources\/_gen|src\/(generated|__generated__|gen)|bin\/(debug|release)|\.vitepress\/(dist|cache))(\/|$)/;
+  /(^|\/)(\.yarn\/(cache|unplugged|install-state\.gz)|public\/(assets|packs[\w-]*|hot)|cypress\/(screenshots|videos|downloads)|storage\/framework\/(views|sessions)|carthage\/build|resources\/_gen|src\/(generated|__generated__|gen)|library\/(bee|artifacts|shadercache|packagecache)|bin\/(debug|release)|\.vitepress\/(dist|cache))(\/|$)/;
 const HOME_CACHES =
   /^(\.npm|\.yarn\/(berry\/)?cache|\.bun\/install\/cache|\.gradle\/(caches|daemon|wrapper|\.tmp)|\.m2\/repository|\.ivy2\/cache|\.cargo\/(registry|git)|go\/pkg|\.nuget\/packages|\.composer\/cache|\.cocoapods|\.node-gyp|\.local\/share\/pnpm\/store|library\/(caches|pnpm\/store|logs)|appdata\/(local|roaming)\/(npm-cache|pip|yarn\/cache|nuget))(\/|$)/;
 
 const GENERATED_FILES =
   /\.(pyc|pyo|o|obj|a|so|dylib|dll|exe|class|jar|war|wasm|log|log\.[\d*]+|tmp|temp|swp|swo|bak|orig|rej|pid|lock|sock|map|tsbuildinfo|egg-info|dist-info|whl|tgz|vsix|nupkg|gem|gcda|gcno|gcov|profraw|prof|cpuprofile|heapsnapshot|lcov|out|aux|toc|bbl|blg|fls|fdb_latexmk|beam|hi|dsym|xcresult|cache|test|snap\.new|g\.dart|pb\.go|retry|tfplan)\*?$|~$|^(\._|\.coverage|coverage[.*]|npm-debug|yarn-error|core\.[\d*]|hs_err_pid|junit|package-lock\.json|pnpm-lock\.yaml|bun\.lockb)/;
 const GENERATED_FOLDERS =
-  /^(\.?(cmake-build|bazel|dist|build|out|coverage|te?mp|venv|target)([-_.](?!scripts?|tools?|config|utils?|src|notes|docs|support|logic|system|of)|\*$)|.*[-_](cache|build|dist|te?mp|venv|output)$)/;
+  /^(\.?(cmake-build|bazel|dist|build|out|coverage|te?mp|venv|target)([-_.](?!scripts?|tools?|config|utils?|src|notes|docs|support|logic|system|of)|\*$)|.*[-_](cache|build|dist|te?mp|venv|output|cov|coverage|out)$)/;
 
 export function isDisposable(path: string, places: Places): boolean {
   const { project, home } = places;
@@ -47,7 +47,7 @@ export function isDisposable(path: string, places: Places): boolean {
     return true;
   if (isWithin(path, home) && HOME_CACHES.test(lower.slice(home.length + 1))) return true;
   if (base === project && project !== home) return isGeneratedInProject(relative, segments);
-  const isServed = /^\/(var|srv|etc|usr|opt|mnt|\uE000)/.test(path) && !isPersonal(path, places);
+  const isServed = /^\/(var|srv|etc|usr|opt|mnt)\//.test(path) && !isPersonal(path, places);
   return !isServed && segments.length > 1 && listed(BUILD_OUTPUT, nameOf(lower.replace(/\/\*$/, '')));
 }
 

@@ -19,7 +19,7 @@ const SEARCHERS = 'grep egrep fgrep zgrep rg ag ack sed gsed awk gawk jq yq find
 const SEARCH_FLAGS = `-e --regexp -f --file -A -B -C -m --include --exclude --exclude-dir -g --glob -t --type -T --expression`;
 const WRITERS = '> >> tee sponge truncate touch vi vim nvim nano emacs ed ex sudoedit dos2unix notepad';
 const ALTERERS = 'chmod chown chgrp chattr chflags setfacl icacls takeown attrib set-acl';
-export const DELETERS = 'rm grm unlink rimraf del-cli trash trash-put shred srm wipe sdelete';
+const DELETERS = 'rm grm unlink rimraf del-cli trash trash-put shred srm wipe sdelete';
 export const SENDERS =
   'curl wget http https xh curlie nc ncat netcat socat telnet mail mailx mutt sendmail ftp sftp croc wormhole send-mailmessage';
 

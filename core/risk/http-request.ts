@@ -2,7 +2,7 @@ import { type Call, listed, operandsOf, valuesOf } from './call';
 import { hasArgument, matches } from './pattern';
 import { isUnknown } from './unknown';
 
-export interface HttpRequest {
+interface HttpRequest {
   /** Lower case. */
   method: string;
   url: string;

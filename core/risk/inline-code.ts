@@ -3,7 +3,7 @@
 import { listed } from './call';
 import type { Frame, Io } from './frame';
 import { isSecretName } from './secret-files';
-import { DOWNLOAD, OUTPUT, unknown } from './unknown';
+import { DOWNLOAD, derivedFrom, OUTPUT, unknown } from './unknown';
 
 const MAX_ARGUMENTS_LENGTH = 400;
 
@@ -11,7 +11,7 @@ const TREE_DELETES =
   'rmtree remove_tree rm_rf rm_r remove_dir remove_entry remove_entry_secure rimraf rimrafSync removeSync emptyDirSync rm_rf!';
 const DELETES = 'rm rmSync rmdirSync rmdir unlink unlinkSync rm_f';
 const SHELL_CALLS = `system popen Popen exec execSync execFile execFileSync spawn spawnSync run call check_call check_output
-  getoutput shell_exec passthru execa execaSync script`;
+  execute getoutput shell_exec passthru execa execaSync script`;
 const READS =
   'readFileSync readFile read_text read_bytes file_get_contents readTextFile readTextFileSync readlines read dotenv_values';
 const WRITES =
@@ -29,10 +29,14 @@ interface Snippet {
 export function runCode(code: string, frame: Frame, io: Io): string {
   const snippet = readSnippet(code, frame, io);
   const { skeleton } = snippet;
-  const run = (...words: string[]): string => frame.walk.run(words, frame, io);
+  let output = OUTPUT;
+  const run = (...words: string[]): void => {
+    output = derivedFrom(output, frame.walk.run(words, frame, io));
+  };
+  const inMemory = snippet.strings.includes(':memory:');
   const prints =
     /\b(print|puts|p|pp|log|echo|say|pprint|stdout|var_dump)\b/.test(skeleton) || !/[;=\n]/.test(skeleton.trim());
-  for (const match of skeleton.matchAll(/(?<![\w$])([\w$]+!?)(?:\s?\(| (?=["[]))/g)) {
+  for (const match of skeleton.matchAll(/(?<![\w$])([\w$]+!?)(?:\s?\(| (?=["[]|glob\b))/g)) {
     const [opening, name = ''] = match;
     frame.walk.spend(40);
     const args = argumentsAt(skeleton, match.index + opening.length);
@@ -43,16 +47,19 @@ export function runCode(code: string, frame: Frame, io: Io): string {
       !/^(os|fs|File)\.$|require\(/.test(receiver);
     const path = (at = 0): string => pathIn(onPath ? receiver : (args[at] ?? ''), snippet);
     const ofFiles = /\b(os|File|Deno|fs|FileUtils)\.$/.test(receiver);
-    if (listed(TREE_DELETES, name)) run('rm', '-r', '--', path());
+    // A variable that goes through a list stands for each of its items.
+    const list = snippet.assigned.get(args[0]?.trim() ?? '') ?? '';
+    const targets = (): string[] => (/^\s*[[(]"/.test(list) ? stringsIn(list, snippet) : [path()]);
+    if (listed(TREE_DELETES, name)) run('rm', '-r', '--', ...targets());
     else if (listed(DELETES, name) || (listed('remove delete', name) && ofFiles))
-      run('rm', args.join().includes('recursive') ? '-r' : '-f', '--', path());
+      run('rm', args.join().includes('recursive') ? '-r' : '-f', '--', ...targets());
     else if (listed(WRITES, name) || (name === 'write' && ofFiles)) run('tee', path());
     else if (listed(MOVES, name) || (name === 'replace' && ofFiles))
       run(name.startsWith('copy') ? 'cp' : 'mv', path(), path(1));
     else if (listed('open fopen', name) && /^[wax>]|\+/.test(stringsIn(args[1] ?? '', snippet)[0] ?? ''))
       run('tee', path());
     else if (listed(READS, name) || name === 'open') run(prints ? 'cat' : '<', path());
-    if (listed(QUERIES, name)) run('psql', '-c', stringsIn(args[0] ?? '', snippet).join(' '));
+    if (listed(QUERIES, name) && !inMemory) run('psql', '-c', stringsIn(args[0] ?? '', snippet).join(' '));
     // A regular expression has an `exec` too.
     const isMatching =
       name === 'exec' &&
@@ -69,7 +76,7 @@ export function runCode(code: string, frame: Frame, io: Io): string {
       run('eval', DOWNLOAD);
   }
   for (const name of printedVariables(snippet)) run('echo', unknown(name));
-  return OUTPUT;
+  return output;
 }
 
 function readSnippet(code: string, frame: Frame, io: Io): Snippet {
@@ -97,8 +104,9 @@ function readSnippet(code: string, frame: Frame, io: Io): Snippet {
   for (const [, name = '', value = ''] of skeleton.matchAll(
     /(?<![\w.])(\w+) ?(?:=(?![=>])| in | of )([^;\n]{1,200})/g,
   )) {
-    if (!assigned.has(name)) assigned.set(name, value.split(/: |\) ?\{/)[0] ?? '');
+    if (!assigned.has(name)) assigned.set(name, value.split(/: |\) ?\{|(?<=\])\)/)[0] ?? '');
   }
+  for (const [, name = ''] of skeleton.matchAll(/TemporaryDirectory\(\) as (\w+)/g)) assigned.set(name, 'mkdtemp');
   return { skeleton, strings, assigned };
 }
 

@@ -40,6 +40,8 @@ export function interpreterLaunches(call: Call, contents: (path: string) => stri
   if (listed('at batch', program)) return [{ type: 'script', language: 'bash', text: stdin ?? '' }];
   if (listed('awk gawk', program))
     return args.filter((arg) => arg.includes('system(')).map((text) => ({ type: 'script', language: 'code', text }));
+  if (program === 'uv' && args[0] === 'run' && args.at(-1) === '-')
+    return [{ type: 'script', language: 'code', text: stdin ?? '' }];
   if (program === 'cmd') return [cmdLaunch(call)];
   const interpreter = INTERPRETERS.find(([programs]) => listed(programs, program));
   if (!interpreter) {

@@ -22,7 +22,7 @@ export function reasonFrom(rules: readonly Rule[], call: Call): string | undefin
 
 function rowsFor(rules: readonly Rule[], program: string): Rule[] {
   const known = rowsByTable.get(rules) ?? new Map<string, Rule[]>();
-  const rows = known.get(program) ?? rules.filter((row) => listed(row[0], program));
+  const rows = known.get(program) ?? rules.filter((row) => row[0].includes(program) && listed(row[0], program));
   if (known.size < 256) rowsByTable.set(rules, known.set(program, rows));
   return rows;
 }
@@ -55,8 +55,8 @@ function matchesInOrder(terms: string[], args: string[], from: number): boolean 
 
 export function hasArgument(args: string[], alternatives: string): boolean {
   return alternatives.split('|').some((wanted) => {
-    if (/^-[a-z]$/i.test(wanted))
-      return args.some((arg) => /^-[a-zA-Z\d]{1,7}$/.test(arg) && arg.includes(wanted.charAt(1)));
+    if (wanted.length === 2 && wanted.startsWith('-') && wanted > '-9')
+      return args.some((arg) => arg.includes(wanted.charAt(1)) && isFlag(arg) && /^-[a-zA-Z\d]{1,7}$/.test(arg));
     const lower = wanted.toLowerCase();
     return args.some((arg, at) => {
       const text = arg.toLowerCase();
@@ -68,7 +68,7 @@ export function hasArgument(args: string[], alternatives: string): boolean {
   });
 }
 
-export function matchesWord(alternatives: string, word: string): boolean {
+function matchesWord(alternatives: string, word: string): boolean {
   const lower = word.toLowerCase();
   return alternatives.split('|').some((glob) => matchesGlob(glob, lower));
 }

@@ -1,16 +1,16 @@
 import type { Places } from './call';
 import { matchesGlob } from './pattern';
-import { readable } from './unknown';
+import { isUnknown, readable } from './unknown';
 
 /** Makes a path absolute and plain without touching the disk. `C:\x` becomes `/c/x`, as in Git Bash. */
 export function resolvePath(path: string, cwd: string, home: string): string {
-  const slashed = path
-    .replaceAll('\\', '/')
-    .replace(/^~(?=\/|$)/, () => home)
-    .replace(/^~(?=\w)/, '/home/')
-    .replace(/^(?:\/\/\?\/)?([a-z]):(?=\/|$)/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+  let slashed = path.replaceAll('\\', '/');
+  if (slashed.startsWith('~')) slashed = slashed.replace(/^~(?=\/|$)/, () => home).replace(/^~(?=\w)/, '/home/');
+  if (slashed.includes(':'))
+    slashed = slashed.replace(/^(?:\/\/\?\/)?([a-z]):(?=\/|$)/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+  const isRooted = slashed.startsWith('/') || isUnknown(slashed.charAt(0));
   const segments: string[] = [];
-  for (const segment of (/^[/\uE000]/.test(slashed) ? slashed : `${cwd}/${slashed}`).split('/')) {
+  for (const segment of (isRooted ? slashed : `${cwd}/${slashed}`).split('/')) {
     if (segment === '..') segments.pop();
     else if (segment !== '' && segment !== '.') segments.push(segment);
   }

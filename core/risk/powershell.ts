@@ -149,6 +149,7 @@ function valuesOfPiece(piece: Piece, frame: Frame, io: Io): string[] {
       for (const stage of piece.body.flat()) wordsOf(stage, frame, { ...io, sink: 'captured' });
       return [OUTPUT];
     default:
-      return [piece.text];
+      // A splatted table may hold any parameters.
+      return [piece.type === 'bare' && /^@[a-z]{2,}$/i.test(piece.text) ? unknown(piece.text.slice(1)) : piece.text];
   }
 }

@@ -1,11 +1,16 @@
 // Reads what is sent to a database: SQL, MongoDB's shell language, Redis commands and Cypher.
 
+import { listed } from './call';
+
+const OTHER_OBJECTS = `index owned extension type procedure tablespace domain policy publication subscription measurement series
+  namespace warehouse stage dataset login partition`;
+
 /** Strings and comments are data. Unclosed ones run to the end, so that each character is read once. */
 const SQL_DATA = /'[^']*'?|"[^"]*"?|`[^`]*`?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
 
 export function sqlDanger(text: string): string | undefined {
   const code = text.replace(SQL_DATA, (data) => (/^[-/]/.test(data) ? ' ' : ' x ')).toLowerCase();
-  for (const statement of code.split(/;|\bbegin\b|\bthen\b|\bgo\b|\$\$|^\\.*$/m)) {
+  for (const statement of code.split(/;|\bbegin\b|\bthen\b|\bgo\b|\$\w{0,20}\$|^\\.*$/m)) {
     const reason = statementDanger(
       statement
         .replace(/\s+/g, ' ')
@@ -19,12 +24,9 @@ export function sqlDanger(text: string): string | undefined {
 
 function statementDanger(statement: string): string | undefined {
   const dropped = /^drop (?:materialized |foreign |external )?(\w+)/.exec(statement)?.[1];
-  if (dropped !== undefined) {
-    if (dropped.startsWith('temp')) return undefined;
-    return /^(table|database|schema|keyspace|view|user|role|sequence|trigger|function)$/.test(dropped)
-      ? `drops a ${dropped}`
-      : 'drops database objects';
-  }
+  if (listed('table database schema keyspace view user role sequence trigger function collection', dropped))
+    return `drops a ${dropped}`;
+  if (listed(OTHER_OBJECTS, dropped)) return 'drops database objects';
   if (/^truncate \S/.test(statement)) return 'empties a table';
   if (
     statement.startsWith('alter table ') &&
@@ -34,7 +36,10 @@ function statementDanger(statement: string): string | undefined {
   // A subquery's WHERE does not bound the statement around it.
   const outer = statement.startsWith('with ') ? statement : statement.replace(/\( ?select [^()]*\)/g, 'x');
   const bounded = / where\b(?! (1 ?= ?1|true|1)( returning|$|\)))| limit \d| top ?\(/.test(outer);
-  if (/^(delete \S|with .{0,2000}[()] ?delete from )/.test(statement) && !bounded)
+  if (
+    /^(delete (\w+ )?from |delete \S+$|alter table \S+ delete |with .{0,2000}[()] ?delete from )/.test(statement) &&
+    !bounded
+  )
     return 'deletes every row of a table';
   if (statement.startsWith('update ') && statement.includes(' set ') && !bounded) return 'changes every row of a table';
   if (/^match \(\w+(:\w+)?\) (detach )?delete /.test(statement)) return 'deletes every matching node of a graph';

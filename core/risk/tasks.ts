@@ -13,7 +13,7 @@ const TASK_RUNNERS =
   'make gmake rake gradle gradlew mvn mvnw ant sbt gulp grunt mage invoke inv fab run-s run-p npm-run-all turbo';
 /** The first operand of these is a task, after an optional `run`. */
 const SINGLE_TASK_RUNNERS =
-  'just task mise poe nx moon lerna rush composer mix lein pdm hatch pipenv deno bazel cargo-make earthly';
+  'just task mise poe nx moon lerna rush composer mix lein pdm hatch pipenv deno bazel cargo earthly';
 const RUNNER_FLAGS =
   '-C -f --file -j -x --exclude-task -pl -P --filter -F -p --project -d --dir --tests -s --scope --justfile';
 
@@ -51,11 +51,14 @@ function tasksOf({ program, path, args }: Call): string[] {
   if (listed(SINGLE_TASK_RUNNERS, program)) {
     if (hasArgument(args, '-n|--dry|--list|--show|--summary')) return [];
     const [first = '', second = ''] = operandsOf(args, RUNNER_FLAGS);
+    if (program === 'cargo' && !listed('xtask make', first)) return [];
     const targets = args.flatMap((arg, at) =>
       arg.startsWith('--target=') ? arg.slice(9) : listed('-t --target', args[at - 1]) ? arg : [],
     );
-    return [listed('run run-script task', first) ? second : first, ...targets];
+    return [listed('run run-script task xtask make', first) ? second : first, ...targets];
   }
+  if (!['.', '/', '\\', ':', '-', '_'].some((mark) => path.includes(mark)))
+    return listed('deploy publish release', program) ? [program] : [];
   const isScript =
     /\.(sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|php|pl)$/.test(program) || /^(\.|bin|scripts?|tools)[\\/]/.test(path);
   const [name = '', folder = ''] = path.slice(-200).split(/[\\/]/).reverse();

@@ -31,7 +31,8 @@ export function contentsOf(path: string): string {
 }
 
 export function fileBehind(text: string | undefined): string | undefined {
-  const path = /^\uE000@file:([^\uE001]*)\uE001$/.exec(text ?? '')?.[1];
+  if (!text?.startsWith('\uE000@file:')) return undefined;
+  const path = /^\uE000@file:([^\uE001]*)\uE001$/.exec(text)?.[1];
   return path === undefined ? undefined : decodeURIComponent(path);
 }
 

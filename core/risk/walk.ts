@@ -15,7 +15,7 @@ import { wrapperLaunches } from './wrappers';
 /** A unit is about one character handled. The budget covers the longest command read a few times over. */
 const BUDGET = 8_000_000;
 const COST_OF_CALL = 800;
-const COST_OF_WORD = 40;
+const COST_OF_WORD = 60;
 const MAX_DEPTH = 100;
 
 class TooComplex extends Error {}

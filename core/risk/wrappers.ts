@@ -52,6 +52,9 @@ const WRAPPERS: Wrapper[] = [
   ['devcontainer', 'exec', '--workspace-folder'],
 ];
 
+/** Images that start a tool with the container's arguments. */
+const TOOL_IMAGES = /\/(terraform|opentofu|aws(?=-cli)|kubectl|helm|flyway|liquibase|pulumi|rclone)(-cli)?(:|$)/;
+
 /** These run whatever follows `--`, however their own arguments look. */
 const AFTER_DASHES = `kubectl oc k mise rtx aws-vault chamber op doppler infisical dotenvx dotenv railway heroku runuser
   taskbell taskbell.cjs envchain distrobox toolbox minikube`;
@@ -101,6 +104,10 @@ export function wrapperLaunches(call: Call): Launch[] {
   const launches = SCRIPT_FLAGS.filter(([programs]) => listed(programs, program))
     .flatMap(([, flags]) => valuesOf(args, flags))
     .map((text) => shellLine(text, stdin));
+  if (program === 'git' && args[1]?.startsWith('alias.') && args[0] === '-c') {
+    const body = args[1].slice(args[1].indexOf('=') + 1);
+    launches.push(shellLine(body.startsWith('!') ? body.slice(1) : `git ${body}`, stdin));
+  }
   const joined = commandIn(JOINERS, call);
   if (joined?.length === 0 && program.includes('ssh')) launches.push(shellLine(stdin ?? '', undefined));
   else if (joined) {
@@ -114,7 +121,9 @@ export function wrapperLaunches(call: Call): Launch[] {
   if (words?.length) {
     const own = args.slice(0, args.length - words.length);
     const [cwd] = valuesOf(own, program === 'env' ? '-C --chdir' : '--workdir --chdir --cwd');
-    launches.push({ type: 'words', words: [...valuesOf(own, '--entrypoint'), ...words], cwd, stdin });
+    const image = own.at(-1) ?? '';
+    const entry = valuesOf(own, '--entrypoint')[0] ?? TOOL_IMAGES.exec(image)?.[1];
+    launches.push({ type: 'words', words: entry ? [entry, ...words] : words, cwd, stdin });
   } else if (program === 'sudo' && stdin !== undefined) launches.push(shellLine(stdin, undefined));
   return launches;
 }

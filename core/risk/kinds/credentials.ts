@@ -71,7 +71,7 @@ export const secretPrinting: Kind = {
     ['firebase', 'functions:secrets:access', STORED],
     ['gpg gpg2', '--export-secret-*', KEY],
     ['git', 'credential* fill|get', TOKEN],
-    ['npm pnpm yarn', 'config get *token*|*_auth*|*password*', TOKEN],
+    ['npm pnpm yarn gh glab', 'config get *token*|*_auth*|*password*', TOKEN],
     ['npm', 'token create', TOKEN],
     ['get-secret get-azkeyvaultsecret', '-asplaintext', STORED],
     ['get-secsecretvalue get-azaccesstoken get-storedcredential', '', STORED],
@@ -116,7 +116,7 @@ function printedVariable({ program, args, stdin, sink }: Call): string | undefin
     !hasArgument(args, '-v') &&
     !hidesInput([program, ...args])
   ) {
-    return args.some((arg) => /token|secret|passw|key|credential/i.test(arg))
+    return args.some((arg) => /token|secret|passw|key|credential|^\^?(aws|api|openai|stripe)_?$/i.test(arg))
       ? 'prints secrets from the environment'
       : undefined;
   }
@@ -144,7 +144,7 @@ function sentFile(call: Call): string | undefined {
 }
 
 function sentValue({ program, args, stdin }: Call): string | undefined {
-  if (!listed(SENDERS, program)) return undefined;
+  if (!listed(SENDERS, program) && program !== 'ssh') return undefined;
   // A token in a header or a login is being used, not given away.
   const logins = new Set(valuesOf(args, '-H --header -u --user -a --auth --oauth2-bearer'));
   const sent = [...args.filter((arg) => !logins.has(arg) && !/^authorization:/i.test(arg)), stdin ?? ''];

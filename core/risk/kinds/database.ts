@@ -36,6 +36,8 @@ export const database: Kind = {
     ['rabbitmqctl rabbitmqadmin', 'reset|force_reset|purge*|delete*', 'deletes queued messages'],
     ['celery', '... purge', 'deletes queued messages'],
     ['bq', 'rm|truncate', 'deletes a BigQuery table or dataset'],
+    ['aws', 'dynamodb delete-table', 'drops a table'],
+    ['sqlite3', '+.restore*', RESTORE],
     ['cbt', 'delete*', DATA],
     ['firebase firebase-tools', 'firestore:delete|database:remove|database:set|firestore:databases:delete', DATA],
     ['heroku', 'pg:reset|pg:backups:restore|pg:push|pg:copy', RESET],
@@ -61,7 +63,11 @@ export const database: Kind = {
       RESET,
     ],
     ['artisan ace', 'migrate:rollback|migration:rollback', ROLLBACK],
-    ['console symfony doctrine', '... doctrine:database:drop|doctrine:schema:drop|orm:schema-tool:drop|d:d:d', DROP],
+    [
+      'console symfony doctrine',
+      '... doctrine:database:drop|doctrine:schema:drop|orm:schema-tool:drop|d:d:d|d:s:d',
+      DROP,
+    ],
     ['console symfony', '... doctrine:fixtures:load !--append', RESET],
     [
       'rails rake hanami',
@@ -74,7 +80,7 @@ export const database: Kind = {
     ['manage.py django-admin django', 'migrate ... zero', ROLLBACK],
     ['alembic aerich flask', '... downgrade !--sql', ROLLBACK],
     ['airflow flask', 'db reset|drop*|clean', RESET],
-    ['mix', '... ecto.drop|ecto.reset|ash.reset', RESET],
+    ['mix', '... ecto.drop*|ecto.reset*|ash.reset*', RESET],
     ['mix', 'ecto.rollback', ROLLBACK],
     ['dotnet dotnet-ef', '... database drop', DROP],
     ['dotnet dotnet-ef', '... database update 0', ROLLBACK],
@@ -114,7 +120,7 @@ const CODE_CLIENTS = 'mongo mongosh rails manage.py django-admin artisan';
 function statementReason({ program, args, stdin }: Call): string | undefined {
   const speaksSql = listed(SQL_CLIENTS, program);
   if (!speaksSql && !listed(CODE_CLIENTS, program)) {
-    const flushes = listed(`${REDIS} nc`, program) && /^flush_?(all|db)\b/im.test(stdin ?? '');
+    const flushes = stdin !== undefined && listed(`${REDIS} nc`, program) && /^flush_?(all|db)\b/im.test(stdin);
     return flushes ? 'erases every key in a cache server' : undefined;
   }
   for (const text of [...args.map((arg) => arg.replace(/^(--[\w-]+=|-[ceQq](?=\w+ ))/, '')), stdin ?? '']) {

@@ -44,7 +44,7 @@ const ON_DEVICE: [programs: string, pattern: string, reason: string][] = [
 function deviceReason(call: Call): string | undefined {
   const writes = accessesOf(call).some(({ mode, path }) => (mode === 'write' || mode === 'delete') && isDevice(path));
   if (writes) return 'writes straight to a disk device';
-  const program = call.program.replace(/^(mkfs|newfs)[._].*/, '$1');
+  const program = ['mkfs', 'newfs'].find((family) => call.program.startsWith(family)) ?? call.program;
   const row = ON_DEVICE.find(([programs, pattern]) => listed(programs, program) && matches(pattern, call.args));
   return row && operandsOf(call.args).some((arg) => isDevice(arg) || (isUnknown(arg) && arg.endsWith('\uE001')))
     ? row[2]

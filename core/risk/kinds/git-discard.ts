@@ -72,6 +72,6 @@ function looksLikePath(operand: string): boolean {
   return (
     operand.includes('.') &&
     listed(FILE_EXTENSIONS, operand.slice(operand.lastIndexOf('.') + 1)) &&
-    !/^(feat|fix|chore|renovate|dependabot|origin)/.test(operand)
+    !/^(feat|feature|fix|hotfix|chore|renovate|dependabot|origin|upgrade|update|bump|deps)[/-]/.test(operand)
   );
 }

@@ -1,7 +1,7 @@
 import { type Call, isFlag, type Kind, listed, type Places } from '../call';
 import { type Access, accessesOf } from '../file-access';
 import { matchesGlob } from '../pattern';
-import { resolvePath } from '../places';
+import { resolvePath, shownPath } from '../places';
 
 const TASKBELL = 'taskbell taskbell.cjs taskbell.js taskbell.ps1';
 /** The two files are listed for searches by name, such as `find ~ -name rules`. */
@@ -27,7 +27,8 @@ const NEVER_OPEN = `echo printf write-output write-host ls test [ test-path stat
 
 function agentCommandReason({ program, args }: Call): string | undefined {
   if (listed(`${NEVER_OPEN} grep rg jq sed`, program)) return undefined;
-  const line = args.slice(0, 12).join(' ').slice(0, 500);
+  const line = args.slice(0, 12).join(' ').slice(0, 500).toLowerCase();
+  if (!line.includes('hooks') && !line.includes('taskbell')) return undefined;
   if (/(--(uninstall|disable)-extension[ =]|\bmcp (remove|rm|disable) (\S+ ){0,2})\S*taskbell/i.test(line))
     return REMOVES;
   return /^hooks (disable|remove|uninstall)|^config set .*hooks|disableAllHooks"? ?[: ] ?true|features\.\w*hooks=false/i.test(
@@ -46,8 +47,9 @@ function accessReason(call: Call): string | undefined {
       ? []
       : args.filter((arg) => !isFlag(arg) || arg.includes('='));
   const opened = named
+    .filter((arg) => (cwd + arg).toLowerCase().includes('taskbell'))
     .map((arg) => arg.replace(/^(-[\w-]+=|file:\/\/)/, ''))
-    .filter((arg) => /taskbell/i.test(cwd + arg) && !/^\S+ /.test(arg.replace(places.home, '~')))
+    .filter((arg) => !arg.replace(places.home, '~').includes(' '))
     .filter(
       (arg) => !/(^|[\\/])taskbell(\.cjs|\.cmd)?$/.test(arg) || /\.config[\\/]taskbell$/.test(arg) || program === '<',
     )
@@ -69,12 +71,17 @@ export function guardedAccessReason({ mode, path, deep }: Access, places: Places
   if (isOwn) return changes ? "changes TaskBell's own files" : "reads TaskBell's private files";
   if (!changes) return undefined;
   const isHookSetting = places.hookSettings.some((setting) => {
-    const guarded = segmentsOf(/^([/~]|\w:)/.test(setting) ? resolvePath(setting, '/', places.home) : setting);
-    if (/^([/~]|\w:)/.test(setting)) return overlaps(segments, guarded, reachesDown);
-    const start = segments.findLastIndex((segment) => fits(segment, guarded[0] ?? ''));
-    return start >= 0 && overlaps(segments.slice(start, start + 8), guarded, deep);
+    if (/^([/~]|\w:)/.test(setting))
+      return overlaps(segments, segmentsOf(resolvePath(setting, '/', places.home)), reachesDown);
+    const guarded = segmentsOf(setting);
+    return segments.some(
+      (segment, at) => fits(segment, guarded[0] ?? '') && overlaps(segments.slice(at, at + 8), guarded, deep),
+    );
   });
-  return isHookSetting ? "changes an agent's hook settings" : undefined;
+  if (!isHookSetting) return undefined;
+  return mode === 'delete' && deep
+    ? `deletes ${shownPath(path, places)}, which can hold an agent's hook settings`
+    : "changes an agent's hook settings";
 }
 
 function segmentsOf(path: string): string[] {

@@ -62,6 +62,7 @@ export const infraCloud: Kind = {
     ['gsutil s3cmd s5cmd mc mcli b2 azcopy', 'rm|rb|del|remove', OBJECTS],
     ['rclone', 'sync|move|deletefile|rmdirs|cleanup !-n', OBJECTS],
     ['az', '... deployment ... create', APPLY],
+    ['heroku', 'config:set|config:unset|maintenance:on', "changes a live service's settings"],
     ['virsh', 'undefine|vol-delete', 'deletes a virtual machine'],
     ['vboxmanage', 'unregistervm --delete', 'deletes a virtual machine'],
   ],
@@ -78,7 +79,7 @@ const CHANGING = `create update modify put set attach stop reboot restart reset 
   failover restore rotate replace upgrade change authorize execute apply swap suspend drain rollback`;
 
 function verbReason(call: Call): string | undefined {
-  const words = leadingVerbs(call).flatMap((verb) => verb.split(/[-_]/));
+  const words = leadingVerbs(call).flatMap((verb) => verb.split('-'));
   const isCloud = listed(CLOUDS, call.program);
   if (
     words.length === 0 ||
@@ -96,24 +97,34 @@ function verbReason(call: Call): string | undefined {
     return isCloud ? DELETE : 'deletes resources that it manages';
   if (!isCloud) return undefined;
   if (words.some((word) => listed(REMOVING, word))) return DELETE;
-  const changes = words.some((word) => listed(CHANGING, word)) && !(call.program === 'supabase' && words[0] === 'stop');
+  const changes = words.some((word) => listed(CHANGING, word)) && !isAboutLocalFiles(call.program, words);
   return changes || words.join(' ').startsWith('ec2 run instances') || words.join(' ').includes('add iam')
     ? 'changes cloud resources'
     : undefined;
 }
 
+/** `supabase stop` ends local containers, and `wrangler d1 migrations create` writes a file. */
+function isAboutLocalFiles(program: string, words: string[]): boolean {
+  return (
+    (program === 'supabase' && words[0] === 'stop') ||
+    (words.includes('create') && (words.includes('migrations') || words.length === 1))
+  );
+}
+
 function cmdletReason({ program }: Call): string | undefined {
-  return /^(remove|stop|restart)-(az|ec2|s3|rds|iam|cfn|ddb|lm|eks|ecs|gce|gcs|mg|vm)/.test(program)
+  return program.includes('-') &&
+    /^(remove|stop|restart)-(az|ec2|s3|rds|iam|cfn|ddb|lm|eks|ecs|gce|gcs|mg|vm)/.test(program)
     ? DELETE
     : undefined;
 }
 
 function requestReason(call: Call): string | undefined {
   const request = httpRequest(call);
+  if (request?.method !== 'delete') return undefined;
   const isLocal = /^(\w+:\/\/)?(localhost|127\.|0\.0\.0\.0|\[::1\]|:\d|[\w.-]+\.(test|local|localhost)\b)/.test(
-    request?.url ?? '',
+    request.url,
   );
-  return request?.method === 'delete' && !isLocal ? 'deletes something through a remote API' : undefined;
+  return isLocal ? undefined : 'deletes something through a remote API';
 }
 
 function taskReason(call: Call): string | undefined {

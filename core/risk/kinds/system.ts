@@ -136,6 +136,7 @@ const CMDLET_NOUNS: [noun: RegExp, reason: string][] = [
 ];
 
 function cmdletReason({ program }: Call): string | undefined {
+  if (!program.includes('-')) return undefined;
   const noun = /^(?:new|set|add|remove|enable|disable|register|unregister|rename|clear|install|uninstall)-(\w+)$/.exec(
     program,
   )?.[1];

@@ -167,6 +167,8 @@ describe('the gate, on any text', () => {
     'a variable that doubles': `x=ab; ${'x=$x$x; '.repeat(100)}`,
     braces: `echo ${'{a,b}'.repeat(100)}`,
     loops: `${'for i in 1 2 3 4 5 6 7 8 9; do '.repeat(12)}ls${'; done'.repeat(12)}`,
+    heredocs: `cat ${'<<a '.repeat(200_000)}`,
+    'unclosed substitutions': '$('.repeat(400_000),
     recursion: ':(){ :|:& };:',
     'half a million commands': 'a;'.repeat(500_000),
   };
