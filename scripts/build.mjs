@@ -1,5 +1,6 @@
 // Bundles every program into dist/.
 import { copyFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
@@ -30,10 +31,35 @@ const forBrowser = {
   logLevel: 'warning',
 };
 
+// What the extension imports only when it needs it. As files of their own, they are not even parsed at activation.
+const EXTENSION_PARTS = {
+  'extension-hub': 'core/hub/hub.ts',
+  'extension-runtime': 'core/install/runtime.ts',
+  'extension-flows': 'extension/flows/all.ts',
+};
+
+const extensionParts = {
+  name: 'extension-parts',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const isWanted = ([, file]) => join(root, file) === join(resolveDir, `${path}.ts`);
+      const part = kind === 'dynamic-import' && Object.entries(EXTENSION_PARTS).find(isWanted);
+      return part ? { path: `./${part[0]}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
 const bundles = [
   { ...forNode, entryPoints: { load: 'loader/main.ts', hook: 'hook-runner/main.ts' } },
   { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' } },
+  {
+    ...forNode,
+    entryPoints: { extension: 'extension/main.ts', ...EXTENSION_PARTS },
+    external: ['vscode'],
+    plugins: [extensionParts],
+  },
+  { ...forBrowser, entryPoints: { pairing: 'webview/pairing.css' } },
   {
     ...forBrowser,
     entryPoints: ['main.tsx', 'inbox.css'].map((file) => ({ in: `webview/inbox/${file}`, out: 'inbox' })),

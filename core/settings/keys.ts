@@ -71,6 +71,8 @@ export const KEYS = {
   SOUND: switchKey(false),
   AUDIBLE: switchKey(false),
   BELL: switchKey(null),
+  TERMINAL_PINGS: switchKey(false),
+  TERMINAL_PING_AFTER: seconds(60, 1, 24 * 3600),
   HTTPS_PROXY: optional(
     'a proxy address such as http://proxy.example.com:3128',
     (text) => webAddress(text.includes('://') ? text : `http://${text}`)?.href,

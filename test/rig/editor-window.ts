@@ -70,8 +70,9 @@ export class EditorWindow {
 
   /** The content of the webview in the sidebar, or of the one open as an editor. */
   webview(place: 'view' | 'panel' = 'view'): FrameLocator {
-    const inSidebar = '[src*="purpose=webviewView"]';
-    const outer = `iframe.webview${place === 'view' ? inSidebar : `:not(${inSidebar})`}`;
+    // The frame's address does not tell: a view that is shown again has lost its `purpose`.
+    const inEditor = '[data-parent-flow-to-element-id^="webview-editor-element"]';
+    const outer = `${place === 'panel' ? inEditor : `:not(${inEditor})`} > iframe.webview`;
     return this.page.frameLocator(outer).frameLocator('#active-frame');
   }
 

@@ -26,7 +26,18 @@ export function QuestionForm({ id, body, draft, guarded, onDraft, onAnswer }: Pr
     setTriedToSend(true);
     form.current?.querySelectorAll('.question')[unfinished]?.querySelector<HTMLElement>('input, textarea')?.focus();
   };
-  const answerWith = (option: string): void => onAnswer({ status: 'answered', answers: [[option]] });
+  const dismiss = (
+    <span class="aside">
+      <Button
+        look="quiet"
+        guarded={guarded}
+        title="Tell the agent that you will not answer"
+        onPress={() => onAnswer({ status: 'dismissed' })}
+      >
+        Dismiss
+      </Button>
+    </span>
+  );
   const contextBlock = context ? <ContextBlock text={context} /> : undefined;
 
   return (
@@ -43,7 +54,18 @@ export function QuestionForm({ id, body, draft, guarded, onDraft, onAnswer }: Pr
             </p>
             {questions.length === 1 && contextBlock}
             {isOneClick ? (
-              <OptionButtons question={question} guarded={guarded} onPick={answerWith} />
+              <div class="options">
+                {question.options.map((option) => (
+                  <Button
+                    key={option}
+                    guarded={guarded}
+                    onPress={() => onAnswer({ status: 'answered', answers: [[option]] })}
+                  >
+                    {visibleText(option)}
+                  </Button>
+                ))}
+                {!hasSend && dismiss}
+              </div>
             ) : (
               <OptionList name={promptId} question={question} reply={reply} onReply={onReply} />
             )}
@@ -56,49 +78,21 @@ export function QuestionForm({ id, body, draft, guarded, onDraft, onAnswer }: Pr
           </div>
         );
       })}
-      <div class="actions">
-        {hasSend && (
-          <>
-            <Button look="primary" guarded={guarded} onPress={send}>
-              Send
-            </Button>
-            <span class="hint keys">{SEND_KEYS}</span>
-          </>
-        )}
-        <span class="spacer" />
-        <Button
-          look="quiet"
-          guarded={guarded}
-          title="Tell the agent that you will not answer"
-          onPress={() => onAnswer({ status: 'dismissed' })}
-        >
-          Dismiss
-        </Button>
-      </div>
+      {hasSend && (
+        <div class="actions">
+          <Button look="primary" guarded={guarded} onPress={send}>
+            Send
+          </Button>
+          <span class="hint keys">{SEND_KEYS}</span>
+          {dismiss}
+        </div>
+      )}
     </div>
   );
 }
 
 function problemOf(question: Question, chosen: string[]): string | undefined {
   return chosen.length === 0 ? 'This question needs an answer.' : choiceProblem(question, chosen);
-}
-
-interface OptionButtonsProps {
-  question: Question;
-  guarded: boolean;
-  onPick: (option: string) => void;
-}
-
-function OptionButtons({ question, guarded, onPick }: OptionButtonsProps): VNode {
-  return (
-    <div class="options">
-      {question.options.map((option) => (
-        <Button key={option} guarded={guarded} onPress={() => onPick(option)}>
-          {visibleText(option)}
-        </Button>
-      ))}
-    </div>
-  );
 }
 
 interface ReplyProps {

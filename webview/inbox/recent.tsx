@@ -23,7 +23,7 @@ function row({ request, outcome, closedAt }: ClosedRequest): VNode {
   return (
     <li key={request.id} title={`${describeSession(request.origin)}\n${summarize(request, 500)}\n${words}`.trim()}>
       <Icon name={outcomeIcon(outcome)} />
-      <span class={`subject ${request.body.kind}`}>{summarize(request, 200)}</span>
+      <span class={request.body.kind === 'approval' ? 'subject mono' : 'subject'}>{summarize(request, 200)}</span>
       <span class="time">{TIME.format(closedAt)}</span>
       <span class="outcome">
         {describeOutcome(outcome)}

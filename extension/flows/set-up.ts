@@ -1,0 +1,113 @@
+import * as vscode from 'vscode';
+import { type AgentStatus, surveyAgents } from '../../core/install/agents';
+import { fromHome } from '../../core/install/command-name';
+import { applySetup, planSetup, type SetupChoices, type SetupResult } from '../../core/install/setup';
+import { applyUninstall, planUninstall } from '../../core/install/uninstall';
+import { readSettings, type Settings } from '../../core/settings/settings';
+import { runtimeSource } from '../runtime';
+import type { Services } from '../services';
+import { say } from '../toasts';
+import { askPhone, showPairing } from './pairing';
+import { type Choice, choose } from '../choices';
+import { describeChanges } from './file-changes';
+import { confirm } from './prompts';
+import { askTestQuestion } from './trials';
+
+const step = (number: number): string => `TaskBell: Set Up (${number}/3)`;
+
+/** Nothing is written before the last dialog, so Escape at any step leaves all as it was. */
+export async function setUp(services: Services): Promise<void> {
+  const { machine, paths } = services.link;
+  const saved = readSettings(paths.config);
+  const survey = surveyAgents(machine);
+  const agents = await askAgents(survey);
+  if (!agents) return;
+  const noPhone: Choice<'none'> = { value: 'none', label: '$(vm) No phone', detail: 'Nothing leaves this machine.' };
+  const phoneChoice = await askPhone(step(2), saved, [noPhone]);
+  if (!phoneChoice) return;
+  const approvals = await askApprovals(saved);
+  if (approvals === undefined) return;
+
+  const { phone, own } = phoneChoice;
+  const choices: SetupChoices = {
+    agents,
+    approvals,
+    ...own,
+    ...(phone === 'none' ? { ntfy: 'off' } : { ntfy: 'auto', phone }),
+  };
+  const dropped = survey.filter(({ id, registered }) => registered && !agents.includes(id)).map(({ id }) => id);
+  const removal = planUninstall(machine, { agents: dropped });
+  const whole = planSetup(machine, choices);
+  const plan = { ...whole, agents: whole.agents.filter(({ id }) => agents.includes(id)) };
+  const lines = [
+    "These files will change. In an agent's config, only TaskBell's own entries do.",
+    '',
+    ...describeChanges(machine, [...plan.agents, ...removal.agents]),
+    `• Save the settings in ${fromHome(paths.config, machine)}`,
+    `• Copy the scripts that agents call to ${fromHome(paths.data, machine)}`,
+  ];
+  if (!(await confirm('Set up TaskBell?', lines, 'Set Up'))) return;
+
+  const { problems } = await applyUninstall(machine, removal);
+  const result = applySetup(machine, runtimeSource(services.context), plan);
+  report(services, 'TaskBell is set up.', { ...result, problems: [...problems, ...result.problems] });
+  await vscode.commands.executeCommand('setContext', 'taskbell.isSetUp', true);
+  await (phone === 'none' ? askTestQuestion(services) : showPairing(services));
+}
+
+/** It asks in both directions: files change, and an agent in this editor can run commands too. */
+export async function toggleApprovals(services: Services): Promise<void> {
+  const { machine, paths } = services.link;
+  if (!surveyAgents(machine).some(({ registered }) => registered)) return setUp(services);
+  const saved = readSettings(paths.config);
+  const approvals = !saved.get('APPROVALS');
+  const plan = planSetup(machine, { agents: [], approvals, ntfy: saved.get('NTFY_TOPIC') ?? 'off' });
+  const [state, button] = approvals ? ['on', 'Turn On'] : ['off', 'Turn Off'];
+  const lines = [approvals ? WITH_APPROVALS : WITHOUT_APPROVALS, '', ...describeChanges(machine, plan.agents)];
+  if (!(await confirm(`Turn approvals ${state}?`, lines, button))) return;
+  report(services, `Approvals are ${state}.`, applySetup(machine, runtimeSource(services.context), plan));
+}
+
+const WITH_APPROVALS = 'Deletes, force pushes, deploys and the like wait for your yes. No answer is a no.';
+const WITHOUT_APPROVALS = "Only the agents' own permission systems apply. You still get pings and questions.";
+
+async function askAgents(survey: AgentStatus[]): Promise<string[] | undefined> {
+  const isRepeat = survey.some(({ registered }) => registered);
+  const items = survey
+    .toSorted((a, b) => Number(b.detected || b.registered) - Number(a.detected || a.registered))
+    .map(({ id, name, detected, registered }) => ({
+      id,
+      label: name,
+      description: registered ? 'connected' : detected ? 'found on this machine' : 'not found',
+      picked: isRepeat ? registered : detected,
+    }));
+  const picked = await vscode.window.showQuickPick(items, {
+    title: step(1),
+    placeHolder: 'Which agents should TaskBell connect to?',
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
+  return picked?.map(({ id }) => id);
+}
+
+function askApprovals(saved: Settings): Promise<boolean | undefined> {
+  const choices = [
+    { value: true, label: '$(shield) Ask me first', detail: WITH_APPROVALS },
+    { value: false, label: '$(bell) Leave it to the agents', detail: WITHOUT_APPROVALS },
+  ];
+  const placeHolder = 'Should risky commands wait for your approval?';
+  return choose(step(3), placeHolder, saved.get('APPROVALS') === false ? choices.toReversed() : choices);
+}
+
+function report({ link, log }: Services, done: string, { problems, nextSteps }: SetupResult): void {
+  link.changed.emit();
+  for (const line of [done, ...nextSteps, ...problems]) log.info(line);
+  // A message with no button is folded to its first line.
+  const offerDoctor = async (message: string, level: 'info' | 'warning'): Promise<void> => {
+    if (await say(message, { level, buttons: ['Run Doctor'] }))
+      await vscode.commands.executeCommand('taskbell.runDoctor');
+  };
+  if (problems.length > 0)
+    void offerDoctor(['Not every agent was changed.', ...problems, ...nextSteps].join(' '), 'warning');
+  else void offerDoctor([done, ...nextSteps].join(' '), 'info');
+}

@@ -1,0 +1,6 @@
+/** These have the provider function and ignore it. If one came to honour it, the tools would be listed twice. */
+const FILE_ONLY_FORKS = /\b(?:cursor|windsurf|devin|kiro)\b/i;
+
+export function readsOnlyMcpFiles({ appName, uriScheme }: { appName: string; uriScheme: string }): boolean {
+  return FILE_ONLY_FORKS.test(`${appName} ${uriScheme}`);
+}
