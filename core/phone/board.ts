@@ -40,6 +40,7 @@ export function closedTag(mark: string): string {
 /** What the topic shows, other machines' cards included. The order in which it hears of them does not matter. */
 export class Board {
   private readonly threads = new Map<string, Thread>();
+  private readonly codes = new Set<string>();
 
   /** Takes in a card's tag. Returns the posting, if it announces one. */
   read(tag: string, time: number): Posting | undefined {
@@ -56,6 +57,7 @@ export class Board {
     const known = postings.find(({ step }) => step === posting.step);
     if (known) known.shownAt = Math.min(known.shownAt, posting.shownAt);
     else postings.push({ ...posting });
+    this.codes.add(posting.code);
   }
 
   close(mark: string, time: number): void {
@@ -65,11 +67,10 @@ export class Board {
 
   /** A code that no card here has. `pick(n)` draws a whole number below n. */
   freshCode(pick: (below: number) => number): string {
-    const taken = new Set([...this.threads.values()].flatMap(({ postings }) => postings.map(({ code }) => code)));
     const draw = (from: string): string => from.charAt(pick(from.length));
     for (let tries = 0; ; tries++) {
       const code = draw(LETTERS) + draw(DIGITS) + draw(DIGITS) + (tries < 8 ? '' : draw(DIGITS));
-      if (!taken.has(code) || tries > 100) return code;
+      if (!this.codes.has(code) || tries > 100) return code;
     }
   }
 
@@ -110,7 +111,10 @@ export class Board {
 
   private forgetOne(): void {
     const endOf = ({ postings, closedAt }: Thread): number => Math.min(closedAt, postings[0]?.expiresAt ?? 0);
-    const [mark] = [...this.threads].reduce((first, each) => (endOf(each[1]) < endOf(first[1]) ? each : first));
+    const [mark, { postings }] = [...this.threads].reduce((first, each) =>
+      endOf(each[1]) < endOf(first[1]) ? each : first,
+    );
     this.threads.delete(mark);
+    for (const { code } of postings) this.codes.delete(code);
   }
 }

@@ -40,7 +40,7 @@ const UNCLEAR = {
 export class Conversation implements Sender {
   readonly id: string;
   readonly mark: string;
-  /** Why the server will never take this step's card. */
+  /** Why this step's card will never be sent. */
   refusal: string | undefined;
   /** What is left of this step's cards. The main one is last. */
   private unsent: Card[] | undefined;
@@ -73,7 +73,13 @@ export class Conversation implements Sender {
 
   nextCard(): Letter | undefined {
     if (this.entry.state === 'closed' || this.isShown || this.refusal) return firstOf(this.hints);
-    this.unsent ??= this.deal();
+    try {
+      this.unsent ??= this.deal();
+    } catch (error) {
+      // One request's text must not stop the others' cards, on this hub and on each that resumes it.
+      this.refusal = `Its card could not be made (${messageOf(error)}). Answer it at the desk.`;
+      return undefined;
+    }
     const [card] = this.unsent;
     if (!card) return undefined;
     const { step, unsent } = this;
@@ -136,7 +142,7 @@ export class Conversation implements Sender {
   /** For text that answers nothing, on behalf of all the cards on the topic. */
   hearUnclear(why: keyof typeof UNCLEAR, channel: Card['channel']): Hearing {
     const how = howToAnswer(this.code, questionAt(this.entry.request.body, this.step));
-    return this.play({ kind: 'hint', advice: `${UNCLEAR[why]} For the one below: ${how}` }, this.step, channel);
+    return this.play({ kind: 'hint', advice: `${UNCLEAR[why]} The newest is below. ${how}` }, this.step, channel);
   }
 
   private get step(): number {

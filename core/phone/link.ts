@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Cancel } from '../clock';
 import type { HubContext } from '../hub/context';
 import { Board } from './board';
@@ -52,6 +53,10 @@ export class Link {
 
   get isEmpty(): boolean {
     return this.byId.size === 0;
+  }
+
+  isUsing(route: Route): boolean {
+    return isDeepStrictEqual(route, this.route);
   }
 
   /** Carries on under another login, proxy or kind of phone. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Cancel } from '../clock';
 import type { PhoneStatus } from '../hub/snapshot';
 import type { Overrides } from '../requests/origin';
@@ -6,7 +7,7 @@ import { pingCard, type WordedPing } from './cards/notices';
 import { Links } from './links';
 import { describeLow } from './ntfy/allowance';
 import { failureOf } from './ntfy/failure';
-import { isSame, type PhoneHub, Pushes } from './pushes';
+import { type PhoneHub, Pushes } from './pushes';
 import { hostOf, type Routing, routingOf } from './route';
 import { Servers } from './servers';
 
@@ -14,6 +15,9 @@ export interface PingDelivery extends Delivery {
   /** Whether the same pings may get through a little later. */
   retry: boolean;
 }
+
+/** The status lists every open push, so it is not drawn up anew for each card of a burst. */
+const ANNOUNCE_AFTER_MS = 50;
 
 /** The hub's part that talks to the phone, through ntfy. With no topic set, it opens no connection. */
 export class Phone {
@@ -23,7 +27,7 @@ export class Phone {
   private readonly listening: Cancel[];
   private saved: Routing;
   private announced: PhoneStatus | undefined;
-  private announcing: NodeJS.Immediate | undefined;
+  private announcing: NodeJS.Timeout | undefined;
   private disposed = false;
 
   constructor(private readonly hub: PhoneHub) {
@@ -73,7 +77,7 @@ export class Phone {
 
   dispose(): void {
     this.disposed = true;
-    clearImmediate(this.announcing);
+    clearTimeout(this.announcing);
     for (const cancel of this.listening) cancel();
     for (const part of [this.pushes, this.links, this.servers]) part.dispose();
   }
@@ -92,7 +96,7 @@ export class Phone {
   /** A change that leaves the saved route as it is may still matter to a request with overrides. */
   private followSettings(fileChanged: boolean): void {
     const saved = routingOf(this.hub.settings.read());
-    if (!fileChanged && isSame(saved, this.saved)) return;
+    if (!fileChanged && isDeepStrictEqual(saved, this.saved)) return;
     this.saved = saved;
     this.pushes.reroute(saved);
     this.announce();
@@ -101,13 +105,13 @@ export class Phone {
   /** Once for a burst of events, and only for a real change: a retry alone must not keep an idle hub alive. */
   private announce(): void {
     if (this.disposed) return;
-    this.announcing ??= setImmediate(() => {
+    this.announcing ??= setTimeout(() => {
       this.announcing = undefined;
       const before = this.announced;
       const now = this.status();
       this.announced = now;
       if (now.state === 'failed' && now.detail !== before?.detail) this.hub.log('phone failed', { cause: now.detail });
-      if (JSON.stringify(now) !== JSON.stringify(before)) this.hub.changed();
-    });
+      if (!isDeepStrictEqual(now, before)) this.hub.changed();
+    }, ANNOUNCE_AFTER_MS);
   }
 }

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { wordRequest } from '../attention/wording';
 import type { Cancel } from '../clock';
 import type { HubContext } from '../hub/context';
@@ -55,7 +56,7 @@ export class Pushes {
     const push: Push = { entry, routing: this.saved, isDetour: false };
     this.byId.set(entry.request.id, push);
     this.place(push);
-    this.sweep();
+    if (push.routing.state === 'ready' && !push.seat?.link.isUsing(push.routing.route)) this.sweep();
   }
 
   close(entry: Entry): void {
@@ -94,8 +95,8 @@ export class Pushes {
   private place(push: Push): void {
     const { overrides, request } = push.entry;
     const routing = Object.keys(overrides).length > 0 ? routingOf(this.hub.settings.read(overrides)) : this.saved;
-    push.isDetour = !isSame(routing, this.saved);
-    if (push.seat && isSame(routing, push.routing)) return;
+    push.isDetour = !isDeepStrictEqual(routing, this.saved);
+    if (push.seat && isDeepStrictEqual(routing, push.routing)) return;
     push.routing = routing;
     this.unseat(push);
     if (routing.state !== 'ready') return;
@@ -169,8 +170,4 @@ function listenUntil({ entry, progress, isDetour }: Push): number {
 
 function claimOf({ entry, isDetour }: Push): number {
   return (entry.state === 'open' ? 2 : 0) + (isDetour ? 0 : 1);
-}
-
-export function isSame(one: Routing, other: Routing): boolean {
-  return one === other || JSON.stringify(one) === JSON.stringify(other);
 }

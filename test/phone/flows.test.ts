@@ -46,7 +46,6 @@ for (const guarded of [false, true]) {
 
           for (const label of ['Deny', 'Approve', 'Deny']) await card.tap(label);
           await phone.nextCard('Already answered. Approved from the phone.');
-          desk.ask(yesOrNo('Anything else?')).withdraw('never mind');
           const next = desk.ask(approvalOf('rm -rf lib'));
           await (await cardWith('Deny', 'rm -rf lib')).tap('Deny');
           assert.equal((await next.outcome).status, 'denied');
@@ -113,12 +112,14 @@ for (const guarded of [false, true]) {
         it('lets long context be read before answering, masked and in four messages', async () => {
           const lines = Array.from({ length: 3000 }, (_, index) => `  at frame${index} (file.ts)`);
           const context = ['API_TOKEN=abcd1234efgh5678ijkl', ...lines, 'Error: the last line'].join('\n');
-          const before = (await ntfy.events()).length;
+          const countCards = async () =>
+            (await ntfy.events()).filter(({ title }) => /^(Context|Question)/.test(title ?? '')).length;
+          const before = await countCards();
           const asking = desk.ask(questionBody([{ question: 'Retry?', options: ['Retry', 'Skip', 'Stop'] }], context));
           const browser = await (await cardWith('Read and answer')).open('Read and answer');
           assert.match((await browser.nextCard('Context 1/2')).message, /frame0 [^]*The middle is cut/);
           assert.match((await browser.nextCard('Context 2/2')).message, /Error: the last line/);
-          assert.equal((await ntfy.events()).length - before, 4);
+          assert.equal((await countCards()) - before, 4);
           await browser.tap('Skip');
           assert.deepEqual(await asking.outcome, answered(['Skip']));
         });

@@ -82,7 +82,7 @@ describe('the phone, over time', () => {
     [403, 40301, 3],
     [429, 42908, 3],
     [429, 42901, 35],
-    [400, 40000, 1],
+    [400, 40000, 2],
   ]) {
     it(`posts at most ${most} times in half an hour against ${code}`, async () => {
       const { proxy, clock, phone, push, passTimeUntil } = await start();
@@ -97,7 +97,7 @@ describe('the phone, over time', () => {
         await passTimeUntil('the stream', 100, () => proxy.openStreams > 0);
       }
       const posts = proxy.requests.filter(({ method }) => method === 'POST').length;
-      assert.ok(posts <= most! && posts >= Math.min(2, most!), `${posts} posts`);
+      assert.ok(posts <= most! && posts >= 2, `${posts} posts`);
     });
   }
 

@@ -24,8 +24,9 @@ export function questionDeck(body: QuestionBody, step: number, question: Questio
   const options = question.options.map((option) => line(option, SIDE_ROOM));
   const list = options.map((option, index) => `${hasNumberLabels(question) ? '•' : `${index + 1}.`} ${option}`);
   const choices = choiceButtons(question, options, sitting);
-  const shownList = choices.length > 0 && choices.length <= MOST_BUTTONS && areWhole(choices, options) ? [] : list;
   const mustType = question.allowFreeText || choices.length === 0;
+  // A typed number picks an option, so the numbers are shown wherever typing is offered.
+  const shownList = !mustType && choices.length <= MOST_BUTTONS && areWhole(choices, options) ? [] : list;
   const advice = howToType(question, code);
 
   const sideCard = (): Card => {
