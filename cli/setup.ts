@@ -84,7 +84,7 @@ function closingLines(machine: Machine, plan: SetupPlan, result: SetupResult): s
     ({ id, detected }) => detected && !plan.agents.some((agent) => agent.id === id),
   );
   const unsaved = PAIRING_KEYS.filter((name) => machine.env[name] && settings.sourceOf(name) === 'default');
-  const state = `Approvals are ${plan.approvals ? 'on' : 'off'}, and ${settings.get('NTFY_TOPIC') ? 'pings reach your phone' : 'no phone is paired'}.`;
+  const state = `Approvals are ${plan.approvals ? 'on' : 'off'}, and ${settings.get('NTFY_TOPIC') ? 'pings go to your ntfy topic' : 'no phone is paired'}.`;
   const verdict =
     result.problems.length > 0
       ? 'TaskBell is partly set up.'

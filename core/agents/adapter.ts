@@ -14,7 +14,7 @@ export interface Adapter {
   /** Where its hooks are configured: absolute paths, or endings that count in any folder. The gate guards them. */
   hookSettings(machine: Machine): string[];
   /** It cannot read a config that has comments or trailing commas. */
-  strictJson?: boolean;
+  strictJson?: { takesBom: boolean };
   /** A key in one of its JSON configs, and the value with which it runs no hooks. */
   hooksOffSwitch?: { path: string[]; value: boolean };
   /** Absent for an agent that only speaks MCP. */

@@ -13,6 +13,7 @@ export const claudeCode: Adapter = {
   detect: (machine, probe) => probe.exists(folderOf(machine)) || probe.isOnPath('claude'),
   entries,
   nextSteps: () => ['Restart Claude Code, so that it finds the `ask` tool.'],
+  strictJson: { takesBom: true },
   hooksOffSwitch: { path: ['disableAllHooks'], value: true },
   hookSettings: (machine) => ['.claude/settings.json', '.claude/settings.local.json', settingsOf(machine)],
   hooks: {

@@ -16,7 +16,7 @@ export const codex: Adapter = {
   nextSteps: () => [
     'Start Codex and trust TaskBell\'s hooks at "Hooks need review". Until then it skips them without a word.',
   ],
-  strictJson: true,
+  strictJson: { takesBom: false },
   hookSettings: (machine) => FILES.flatMap((name) => [`.codex/${name}`, join(folderOf(machine), name)]),
   hooks: {
     caller,

@@ -28,6 +28,7 @@ export const copilot: Adapter = {
     action: (payload, machine) => toolAction(TOOLS, payload, machine),
     news,
     reply: permissionReply,
+    dropsStderr: true,
     // VS Code does so with `chat.useClaudeHooks`. Claude Code's own payloads have no timestamp.
     borrows: {
       from: 'claude-code',

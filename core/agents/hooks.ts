@@ -13,6 +13,8 @@ export interface Hooks {
   news(payload: Payload): News;
   /** What to print. There is no payload when it could not be read. */
   reply(verdict: Verdict, payload: Payload | undefined): Reply;
+  /** When a hook blocks by its exit status, the model is not told why. */
+  dropsStderr?: boolean;
   /** For an agent that also runs the hook entries of another. */
   borrows?: Borrowing;
   /** Its hooks run under a daemon, which has the variables of whichever terminal started it. */

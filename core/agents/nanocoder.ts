@@ -12,7 +12,7 @@ export const nanocoder: Adapter = {
     mcpServer(setup, join(folderOf(setup.machine), '.mcp.json'), { transport: 'stdio', alwaysAllow: MCP_TOOLS }),
   ],
   nextSteps: () => ['Restart Nanocoder, so that it finds the `ask` tool.'],
-  strictJson: true,
+  strictJson: { takesBom: false },
   hookSettings: () => [],
   // A call dies at 60 s, whatever its entry says.
   mcp: { client: /^nanocoder/, waitSeconds: 50 },

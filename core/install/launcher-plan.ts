@@ -2,6 +2,7 @@
 export interface LauncherPlan {
   home: string;
   loader: string;
+  hook: string;
   cli: string;
   node: string | undefined;
   editors: string[];
@@ -13,6 +14,11 @@ export interface LauncherAgent {
   id: string;
   /** Why a command is blocked while the gate cannot run, and which entry to remove. */
   refusal: string;
+  /**
+   * The same as the agent's own JSON, where a status would lose the reason or be lost itself. It is printed only if the
+   * hook never started: after other output it would be unreadable, and the command would run.
+   */
+  denial: string | undefined;
 }
 
 /** Each of these makes Node load code, write files or trust others. A repository can set them for an agent. */

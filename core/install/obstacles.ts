@@ -23,10 +23,13 @@ export function obstaclesOf(machine: Machine, adapter: Adapter): string[] {
 
 function obstaclesIn(text: string, file: string, { name, strictJson, hooksOffSwitch }: Adapter): string[] {
   const root = parseJsonText(text);
-  if (root && strictJson && !isStrictJson(text)) {
-    return [
-      `Take the comments, trailing commas or byte order mark out of ${file}. ${name} reads only plain JSON there.`,
-    ];
+  if (strictJson && root) {
+    const body = text.replace(/^\uFEFF/, '');
+    const excess = !isStrictJson(body)
+      ? 'comments and trailing commas'
+      : body !== text && !strictJson.takesBom && 'byte order mark';
+    if (excess)
+      return [`Take the ${excess} out of ${file}. ${name} reads only plain JSON, and ignores that file until then.`];
   }
   const node = hooksOffSwitch && nodeAt(root, hooksOffSwitch.path);
   if (!node || getNodeValue(node) !== hooksOffSwitch.value) return [];

@@ -37,12 +37,16 @@ const NODES_AT_HOME = [
  * `shellIsBash` adds -p, with which bash takes no functions or options from the environment.
  */
 export function posixLauncher(plan: LauncherPlan, shellIsBash: boolean): string {
-  const refusals = plan.agents.map(({ id, refusal }) => `    ${id}) reason=${quotePosix(refusal)} ;;`);
+  const refusals = plan.agents.map(
+    ({ id, refusal, denial = '' }) => `    ${id}) block ${quotePosix(refusal)} ${quotePosix(denial)} ;;`,
+  );
   const libraryPath = plan.libraryPath ? `\n  export LD_LIBRARY_PATH=${quotePosix(plan.libraryPath)}` : '';
   return `#!/bin/sh${shellIsBash ? ' -p' : ''}
 # The program that agents call. TaskBell rewrites this file at each set-up and upgrade.
 home=${quotePosix(plan.home)}
 loader=${quotePosix(plan.loader)}
+hook=${quotePosix(plan.hook)}
+status=
 node=${quotePosix(plan.node ?? '')}
 found="$home/.taskbell/found-node"
 [ -x "$node" ] || { [ -r "$found" ] && IFS= read -r node <"$found"; }
@@ -74,9 +78,17 @@ distrust_environment() {
 
 # Not exec: someone has to be left to see a crash. Status 2 is how a hook blocks.
 run_hook() {
-  [ -s "$loader" ] && TASKBELL_LAUNCHER=$$ "$node" "$loader" "$@"
+  [ -s "$loader" ] && [ -s "$hook" ] || return
+  TASKBELL_LAUNCHER=$$ "$node" "$loader" "$@"
   status=$?
   [ "$status" = 0 ] || [ "$status" = 2 ]
+}
+
+# Most agents run the command after any other status, and some after a silent 2.
+block() {
+  printf '%s\\n' "$1" >&2
+  [ -z "$status" ] && [ -n "$2" ] && printf '%s\\n' "$2" && exit 0
+  exit 2
 }
 
 case $1 in
@@ -88,11 +100,8 @@ hook)
   [ "$3" = gate ] || exit 0
   case $2 in
 ${refusals.join('\n')}
-    *) reason=${quotePosix(REFUSAL_START)} ;;
+    *) block ${quotePosix(REFUSAL_START)} ;;
   esac
-  # Most agents run the command after any other status, and some after a silent 2.
-  printf '%s\\n' "$reason" >&2
-  exit 2
   ;;
 mcp)
   distrust_environment

@@ -99,6 +99,7 @@ function writeLauncher(machine: Machine, record: RuntimeRecord): boolean {
   const plan: LauncherPlan = {
     home: machine.home,
     loader: join(runtime, 'load.cjs'),
+    hook: join(runtime, 'hook.cjs'),
     cli: join(runtime, 'taskbell.cjs'),
     node: record.node,
     editors: record.editors,
@@ -117,7 +118,10 @@ function gatedAgents(machine: Machine): LauncherAgent[] {
     const withGate = filesOf(machine, adapter).filter(({ plain, gated }) => !isDeepStrictEqual(plain, gated));
     const files = withGate.map(({ file }) => file).join(' or ');
     const cure = `Ask the user to run TaskBell's set-up again, or to remove the entry with 'hook ${adapter.id} gate' from ${files}.`;
-    return files ? [{ id: adapter.id, refusal: `${REFUSAL_START} ${cure}` }] : [];
+    const refusal = `${REFUSAL_START} ${cure}`;
+    const reply = adapter.hooks?.reply({ type: 'deny', reason: refusal }, undefined);
+    const denial = machine.platform === 'win32' || adapter.hooks?.dropsStderr ? reply?.stdout : undefined;
+    return reply ? [{ id: adapter.id, refusal, denial: denial && JSON.stringify(denial) }] : [];
   });
 }
 

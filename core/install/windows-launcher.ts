@@ -25,6 +25,8 @@ for %%h in ("%~dp0..\\..") do set "home=%%~fh"
 set "loader=${text(plan.loader)}"
 set "node=${text(plan.node ?? '')}"
 set "errorlevel="
+set "started="
+set "denial="
 if "%~1"=="hook" goto agent
 if "%~1"=="mcp" goto agent
 if not exist "%node%" for %%n in (node.exe) do set "node=%%~$PATH:n"
@@ -42,7 +44,8 @@ exit /b %errorlevel%
 
 :hook
 if not exist "%node%" call :find_node || goto failed
-for %%f in ("%loader%") do if "%%~zf"=="0" goto failed
+for %%f in ("%loader%" "${text(plan.hook)}") do if not exist "%%~f" (goto failed) else if "%%~zf"=="0" goto failed
+set "started=1"
 "%node%" "%loader%" %*
 if "%errorlevel%"=="0" exit /b 0
 if "%errorlevel%"=="2" if not "%~3"=="event" exit /b 2
@@ -51,9 +54,12 @@ if "%errorlevel%"=="2" if not "%~3"=="event" exit /b 2
 if not "%~3"=="gate" exit /b 0
 set "reason=${REFUSAL_START}"
 ${plan.agents.map(({ id, refusal }) => `if "%~2"=="${id}" set "reason=${text(refusal)}"`).join('\n')}
-setlocal EnableDelayedExpansion
+${plan.agents.flatMap(({ id, denial }) => (denial ? [`if "%~2"=="${id}" set denial=${escapedJson(denial)}\n`] : [])).join('')}setlocal EnableDelayedExpansion
 >&2 echo(!reason!
-exit /b 2
+if defined started exit /b 2
+if not defined denial exit /b 2
+echo !denial!
+exit /b 0
 
 :find_node
 ${USUAL_NODES.map((path) => `set "node=${path}"\ncall :works && exit /b 0`).join('\n')}
@@ -71,4 +77,12 @@ exit /b %errorlevel%
   const heading =
     '@echo off\nrem The program that agents call. TaskBell rewrites this file at each set-up and upgrade.\n';
   return `${heading}${codePage}${script}`.replaceAll('\n', '\r\n');
+}
+
+/** With JSON's own escapes for all that cmd or its code page would change. */
+function escapedJson(json: string): string {
+  return json.replace(
+    /[%!^&|<>()]|[^ -~]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

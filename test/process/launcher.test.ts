@@ -95,6 +95,15 @@ describe('the launcher', () => {
     });
   }
 
+  it('never adds a deny to what a hook has printed, which would make both unreadable', async () => {
+    const sandbox = await setUpSandbox(['--agents', 'copilot', '--approvals']);
+    const gate = () => sandbox.run(sandbox.path(LAUNCHER), ['hook', 'copilot', 'gate']);
+    sandbox.write(`${RUNTIME}/hook.cjs`, 'require("fs").writeSync(1, "{"); process.exit(1)');
+    assert.deepEqual(await gate().then(({ code, stdout }) => [code, stdout]), [2, '{']);
+    rmSync(sandbox.path(`${RUNTIME}/hook.cjs`));
+    assert.equal(JSON.parse((await gate()).stdout).hookSpecificOutput.permissionDecision, 'deny');
+  });
+
   it('finds another Node when the recorded one is gone or broken, and passes over one that does not work', async () => {
     const sandbox = await setUpSandbox(GATED);
     const broken = sandbox.write('.nvm/versions/node/v10.0.0/bin/node', '#!/bin/sh\nexit 1\n', 0o755);

@@ -74,7 +74,9 @@ export class Terminal {
 
   /** Waits for the program to end. */
   async exitCode(): Promise<number> {
-    const status = async () => (await this.tmux('display-message', '-p', '#{pane_dead_status}')).trim();
+    // tmux 3.3 can miss its child's end, and notices it when another child ends.
+    const status = async () =>
+      (await this.tmux('run-shell', 'true', ';', 'display-message', '-p', '#{pane_dead_status}')).trim();
     return Number(await until('the program to end', status, { seen: () => this.screen() }));
   }
 

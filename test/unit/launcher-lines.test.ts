@@ -71,11 +71,18 @@ describe("the Windows launcher's script", () => {
     windowsLauncher({
       home,
       loader: `${home}\\.taskbell\\runtime\\load.cjs`,
+      hook: `${home}\\.taskbell\\runtime\\hook.cjs`,
       cli: `${home}\\.taskbell\\runtime\\taskbell.cjs`,
       node,
       editors: [`${home}\\AppData\\Local\\Programs\\Code\\Code.exe`],
       libraryPath: undefined,
-      agents: [{ id: 'codex', refusal: `Remove it from ${home}\\.codex\\hooks.json.` }],
+      agents: [
+        {
+          id: 'codex',
+          refusal: `Remove it from ${home}\\.codex\\hooks.json.`,
+          denial: JSON.stringify({ reason: home }),
+        },
+      ],
     });
 
   it('is ASCII with CRLF whatever the home folder, and has a label for each jump', () => {
@@ -84,6 +91,12 @@ describe("the Windows launcher's script", () => {
     assert.ok(script.includes('set "node=%home%\\AppData\\Local\\Programs\\Code\\Code.exe"'));
     for (const [, label] of script.matchAll(/(?:goto |call :)(\w+)/g))
       assert.ok(script.includes(`\r\n:${label}\r\n`), label);
+  });
+
+  it("holds the agent's deny in a form that cmd leaves alone", () => {
+    const [, denial] = /set denial=(.+)\r/.exec(scriptWith(''))!;
+    assert.deepEqual(JSON.parse(denial!), { reason: home });
+    assert.doesNotMatch(denial!, /%/);
   });
 
   it('switches to UTF-8 before any other path that needs it', () => {
