@@ -2,7 +2,7 @@
 import type { Action } from '../core/agents/hooks';
 import { messageOf } from '../core/errors';
 import { detachedClient } from '../core/hub/detached';
-import { logDecision, type Ruling } from '../core/logs/approvals-log';
+import type { Gated, Ruling } from '../core/logs/approvals-log';
 import type { Paths } from '../core/paths';
 import { newId } from '../core/requests/ids';
 import type { Source } from '../core/requests/origin';
@@ -38,7 +38,7 @@ export async function decide(call: Call, { action, judgement, problem, seconds }
         : 'Nobody can approve it as it is.'
       : problem && `Nothing risky runs until the user has fixed this: ${problem}`;
   const ruling: Ruling = refusal ? { status: 'blocked', reason: refusal } : await ask(call, draft);
-  logDecision(call.paths, draft, ruling);
+  await audit(call.paths, draft, ruling);
   const detail = `${judgement.kind}: ${summary(ruling)}`;
   if (ruling.status !== 'approved') {
     return { verdict: { type: 'deny', reason: denial(ruling, body.reason, seconds) }, result: 'denied', detail };
@@ -48,13 +48,13 @@ export async function decide(call: Call, { action, judgement, problem, seconds }
   return { verdict: { type: 'allow', reason: `${summary(ruling)} (TaskBell)` }, result: 'allowed', detail };
 }
 
-export function denyUnjudged(paths: Paths, source: Source, problem: string): Conclusion {
+export async function denyUnjudged(paths: Paths, source: Source, problem: string): Promise<Conclusion> {
   const body: ApprovalBody = { kind: 'approval', command: '', shell: 'bash', reason: 'could not be checked' };
   const ruling: Ruling = {
     status: 'blocked',
     reason: `${problem[0]?.toUpperCase()}${problem.slice(1).replace(/\.?$/, '.')}`,
   };
-  logDecision(paths, { id: newId(), source, body }, ruling);
+  await audit(paths, { id: newId(), source, body }, ruling);
   return { verdict: { type: 'deny', reason: denial(ruling, body.reason, 0) }, result: 'denied', detail: problem };
 }
 
@@ -82,6 +82,11 @@ async function shown(action: Risk['action']): Promise<Pick<ApprovalBody, 'comman
   const { createHash } = await import('node:crypto');
   const digest = createHash('sha256').update(JSON.stringify(action.input)).digest('hex');
   return { command: `Write ${files} # change ${digest.slice(0, 12)}`, shell: 'bash' };
+}
+
+/** The masking rules are loaded only now, so that they do not delay the question. */
+async function audit(paths: Paths, gated: Gated, ruling: Ruling): Promise<void> {
+  (await import('../core/logs/approvals-log')).logDecision(paths, gated, ruling);
 }
 
 function summary(ruling: Ruling): string {

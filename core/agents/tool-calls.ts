@@ -7,7 +7,7 @@ import type { Payload } from './payload';
 /** An agent's tools that the gate looks at, by name. `native` is the shell of the system. */
 export type Tools = Record<string, Shell | 'native' | 'write' | 'read'>;
 
-const PATH_FIELDS = ['file_path', 'filePath', 'path', 'notebook_path', 'absolute_path', 'dir_path'];
+const PATH_FIELDS = ['file_path', 'filePath', 'path', 'paths', 'notebook_path', 'absolute_path', 'dir_path'];
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm;
 
 /** For a payload with `tool_name` and `tool_input`. */
@@ -39,9 +39,10 @@ export function commandAction(input: Payload, field: string, shell: Shell): Acti
 
 export function fileAction(type: 'write' | 'read', input: Payload): Action {
   const named = [input, ...input.list('replacements')].flatMap((part) => part.text(...PATH_FIELDS) ?? []);
+  const listed = input.list('paths').flatMap((path) => path.text() ?? []);
   const patch = input.text() ?? input.text('command', 'input', 'patch') ?? '';
   const patched = [...patch.matchAll(PATCHED_FILE)].flatMap((match) => match[1]?.trim() ?? []);
-  return { type, paths: [...named, ...patched], input };
+  return { type, paths: [...named, ...listed, ...patched], input };
 }
 
 export function nativeShell({ platform }: Machine): Shell {

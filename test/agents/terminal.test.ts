@@ -6,25 +6,36 @@ import { needs } from '../rig/programs';
 import { until } from '../rig/until';
 import { setUpAgent } from './set-up';
 
-describe('the real claude-code in a terminal', function () {
-  this.timeout(150_000);
-  needsAgent('claude-code');
-  needs('ntfy', 'tmux');
+const OWN_PROMPTS = [
+  { id: 'claude-code', prompt: 'needs your permission' },
+  { id: 'copilot', prompt: 'Run command: touch made' },
+] as const;
 
-  it('says where to answer, is not asked twice, and pings for a prompt of its own', async () => {
-    const { sandbox, agent, card } = await setUpAgent('claude-code');
-    const drop = join(sandbox.project, 'drop');
-    sandbox.write(join(drop, 'file'), 'text');
-    const terminal = await agent.openTerminal();
-    agent.model.play([{ shell: 'rm -r drop' }, { shell: 'touch made' }]);
-    await terminal.submit('Do the task');
-    await terminal.waitFor('TaskBell: if this waits');
-    await (await card('rm -r drop', 'Approve')).tap('Approve');
-    await card('needs your permission');
-    assert.ok(!sandbox.exists(drop));
-    assert.ok(!sandbox.exists(join(sandbox.project, 'made')), "an ordinary command is left to the agent's own prompt");
+for (const { id, prompt } of OWN_PROMPTS) {
+  describe(`the real ${id} in a terminal`, function () {
+    this.timeout(150_000);
+    needsAgent(id);
+    needs('ntfy', 'tmux');
+
+    it('is not asked twice, and pings for a prompt of its own', async () => {
+      const { sandbox, agent, card } = await setUpAgent(id);
+      const drop = join(sandbox.project, 'drop');
+      sandbox.write(join(drop, 'file'), 'text');
+      const terminal = await agent.openTerminal();
+      agent.model.play([{ shell: 'rm -r drop' }, { shell: 'touch made' }]);
+      await terminal.submit('Do the task');
+      // Copilot has no status message for a hook.
+      if (id === 'claude-code') await terminal.waitFor('TaskBell: if this waits');
+      await (await card('rm -r drop', 'Approve')).tap('Approve');
+      await card(prompt);
+      assert.ok(!sandbox.exists(drop));
+      assert.ok(
+        !sandbox.exists(join(sandbox.project, 'made')),
+        "an ordinary command is left to the agent's own prompt",
+      );
+    });
   });
-});
+}
 
 describe('the real codex in a terminal', function () {
   this.timeout(150_000);
@@ -52,5 +63,26 @@ describe('the real codex in a terminal', function () {
     await terminal.submit('Once more');
     await card('Needs your permission to run: touch made');
     assert.equal(sandbox.readJsonLines(APPROVALS_LOG).length, 1);
+  });
+});
+
+describe('the real gemini-cli in a terminal', function () {
+  this.timeout(150_000);
+  needsAgent('gemini-cli');
+  needs('ntfy', 'tmux');
+
+  it('pings for an error, says where to answer, and pings for the prompt that follows an approval', async () => {
+    const { agent, card } = await setUpAgent('gemini-cli');
+    const terminal = await agent.openTerminal();
+    agent.model.play([{ error: 400 }]);
+    await terminal.submit('Do the task');
+    await card('no response');
+    await terminal.waitFor('API Error');
+
+    agent.model.play([{ shell: 'rm -r drop' }]);
+    await terminal.submit('Try again');
+    await terminal.waitFor('TaskBell: if this waits');
+    await (await card('rm -r drop', 'Approve')).tap('Approve');
+    await card('Needs your permission to run: rm -r drop');
   });
 });

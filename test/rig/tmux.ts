@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { join } from 'node:path';
 import { onCleanup } from './cleanup';
 import { programPath } from './programs';
@@ -59,6 +60,8 @@ export class Terminal {
     const before = echoes(await this.screen());
     await this.type(text);
     await this.waitForScreen(`the echo of "${text}"`, (screen) => echoes(screen) > before);
+    // Gemini CLI goes by the clock, and shows no sign of when it will take an Enter.
+    await sleep(100);
     await this.press('Enter');
   }
 

@@ -18,4 +18,5 @@ export const copilot: Recipe = {
   },
   headless: (prompt) => ['-p', prompt],
   permissions: { allow: ['--allow-tool=shell'], ask: [] },
+  terminal: { args: [], ready: /\/ commands/ },
 };

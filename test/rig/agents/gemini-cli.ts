@@ -19,4 +19,5 @@ export const geminiCli: Recipe = {
   },
   headless: (prompt) => ['-m', 'gemini-2.5-flash', '-p', prompt],
   permissions: { allow: ['--yolo'], ask: [] },
+  terminal: { args: ['-m', 'gemini-2.5-flash'], ready: /Type your message/ },
 };

@@ -182,6 +182,12 @@ describe('what a gate payload is about to do', () => {
     assert.equal(actionOf('vscode-copilot/PreToolUse.shell', edits), 'write: a,b');
   });
 
+  it("finds the paths of Copilot's search, one or several", () => {
+    const search = (paths: unknown) =>
+      actionOf('copilot-cli/PreToolUse.write', { tool_name: 'Grep', tool_input: { paths } });
+    assert.deepEqual([search('a'), search(['a', 'b'])], ['read: a', 'read: a,b']);
+  });
+
   it('refuses a shell call whose command is not text', () => {
     assert.throws(() => actionOf('codex/PreToolUse', { tool_input: { command: ['ls'] } }), /holds no command/);
   });
