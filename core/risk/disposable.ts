@@ -5,7 +5,7 @@ import { holdsWork, isPersonal, isTemporary, isWithin, nameOf } from './places';
 /** Only tools make folders with these names, wherever they are. */
 const GENERATED = `node_modules bower_components jspm_packages .pnpm-store .next .nuxt .output .svelte-kit .astro .angular .turbo
   .vite .parcel-cache .docusaurus .expo .nx .swc .nyc_output .cache .eslintcache .stylelintcache .sass-cache .rollup.cache
-  .webpack .serverless .aws-sam cdk.out .wrangler .vercel .netlify .firebase .vscode-test .vitest .jest-cache .temp .tmp
+  .webpack .esbuild .rspack .rsbuild .metro .serverless .aws-sam cdk.out .wrangler .vercel .netlify .firebase .vscode-test .vitest .jest-cache .temp .tmp
   storybook-static playwright-report blob-report test-results allure-results allure-report lcov-report
   __pycache__ __pypackages__ .venv venv .virtualenv .tox .nox .eggs .pytest_cache .mypy_cache .ruff_cache .hypothesis .pytype
   .ipynb_checkpoints htmlcov .coverage .pyre .pixi .dart_tool .pub-cache .build deriveddata pods .swiftpm xcuserdata .cxx

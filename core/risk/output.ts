@@ -3,7 +3,7 @@ import { type Call, linesOf, listed, operandsOf, programOf, valuesOf } from './c
 import { foundPaths } from './find';
 import { hasArgument, matches } from './pattern';
 import { isGlob, nameOf } from './places';
-import { contentsOf, DOWNLOAD, derivedFrom, ENVIRONMENT, isUnknown, OUTPUT, unknown } from './unknown';
+import { contentsOf, DOWNLOAD, derivedFrom, ENVIRONMENT, isUnknown, OUTPUT, SECRET, unknown } from './unknown';
 
 const DOWNLOADERS = 'curl wget wget2 fetch http https xh curlie aria2c lynx lwp-request nc ncat netcat socat';
 
@@ -29,7 +29,7 @@ export function outputOf(call: Call, contents: (path: string) => string | undefi
   if (listed('find gfind fd fdfind', program)) return asLines(foundPaths(call));
   const known = KNOWN_OUTPUTS.find(([programs, pattern]) => listed(programs, program) && matches(pattern, args));
   if (known) return known[2];
-  if (stdin?.includes(ENVIRONMENT) && hidesInput([program, ...args])) return OUTPUT;
+  if ([ENVIRONMENT, SECRET].some((mark) => stdin?.includes(mark)) && hidesInput([program, ...args])) return OUTPUT;
   if (listed(LINE_FILTERS, program) && stdin !== undefined) return stdin;
   const operands = operandsOf(args);
   switch (program) {

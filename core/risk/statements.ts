@@ -50,7 +50,7 @@ function statementDanger(statement: string): string | undefined {
 export function queryCodeDanger(text: string): string | undefined {
   const code = text.replace(/'[^']*'?|"[^"]*"?/g, 'x').replace(/\s+/g, '');
   if (
-    /\.(dropDatabase|drop_database|drop_all|dropAllUsers|drop_collection|dropCollection|dropSchema)\b|\.drop\(\)/.test(
+    /\.(_?dropDatabase|drop_database|drop_all|dropAllUsers|drop_collection|dropCollection|dropSchema)\b|\.drop\(\)/.test(
       code,
     )
   )

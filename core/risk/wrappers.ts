@@ -158,7 +158,8 @@ function fedLaunches({ program, args, stdin }: Call): Launch[] {
     valuesOf(own, '-I -J --replace')[0] ??
     own.find((arg) => /^-I./.test(arg))?.slice(2) ??
     (program === 'parallel' || own.includes('-i') ? '{}' : '');
-  const fed = split < args.length ? args.slice(split + 1) : linesOf(stdin ?? OUTPUT);
+  const fed =
+    split < args.length ? args.slice(split + 1) : linesOf(valuesOf(own, '-a --arg-file').length > 0 ? OUTPUT : stdin);
   if (words.length === 0) return program === 'parallel' ? fed.map((text) => shellLine(text, undefined)) : [];
   const fills = placeholder !== '' && words.some((word) => word.includes(placeholder));
   const items =

@@ -144,7 +144,7 @@ function sentFile(call: Call): string | undefined {
 }
 
 function sentValue({ program, args, stdin }: Call): string | undefined {
-  if (!listed(SENDERS, program) && program !== 'ssh') return undefined;
+  if (!listed(`${SENDERS} ssh gh glab`, program) || hidesInput([program, ...args])) return undefined;
   // A token in a header or a login is being used, not given away.
   const logins = new Set(valuesOf(args, '-H --header -u --user -a --auth --oauth2-bearer'));
   const sent = [...args.filter((arg) => !logins.has(arg) && !/^authorization:/i.test(arg)), stdin ?? ''];

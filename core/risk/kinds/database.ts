@@ -115,7 +115,7 @@ const SQL_CLIENTS = `psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litec
   clickhouse clickhouse-client cockroach cqlsh ysqlsh snowsql snow bq trino presto beeline hive spark-sql impala-shell vsql db2
   invoke-sqlcmd mssql-cli cypher-shell influx turso pscale wrangler supabase prisma heroku fly flyctl dolt surreal sqlite-utils
   typeorm wp drush aws gcloud databricks manage.py rails railway`;
-const CODE_CLIENTS = 'mongo mongosh rails manage.py django-admin artisan';
+const CODE_CLIENTS = 'mongo mongosh arangosh rails manage.py django-admin artisan';
 
 function statementReason({ program, args, stdin }: Call): string | undefined {
   const speaksSql = listed(SQL_CLIENTS, program);

@@ -15,7 +15,7 @@ const CONTAINERS = 'docker podman nerdctl buildah finch';
 export const deployPublish: Kind = {
   name: 'deploy-publish',
   rules: [
-    [`${NODE} deno cargo poetry uv hatch flit pdm rye lerna`, 'publish', PUBLISH],
+    [`${NODE} deno cargo poetry uv hatch flit pdm rye lerna`, 'publish !-n', PUBLISH],
     ['yarn', 'npm publish', PUBLISH],
     ['yarn', 'workspaces ... publish', PUBLISH],
     [NODE, 'unpublish|deprecate', WITHDRAW],
