@@ -7,10 +7,10 @@ import { createSandbox } from '../rig/sandbox';
 /** Some agents take half a minute to start on a busy machine. */
 const PATIENCE_MS = 60_000;
 
-/** A real agent after a real `taskbell setup`, whose user is away with the phone. */
+/** A real agent after a real `taskbell setup`, in a home that needs quoting, whose user is away with the phone. */
 export async function setUpAgent(id: AgentId) {
   const ntfy = await startNtfy();
-  const sandbox = await createSandbox({ config: { ...ntfy.config, PHONE_DELAY: '0' } });
+  const sandbox = await createSandbox({ config: { ...ntfy.config, PHONE_DELAY: '0' }, home: 'awkward' });
   const agent = await installAgent(sandbox, id);
   const setup = await sandbox.taskbell(['setup', '--yes', '--agents', id, '--approvals']);
   assert.equal(setup.code, 0, setup.stderr);
