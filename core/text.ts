@@ -1,16 +1,15 @@
-/** Characters that draw nothing or move other text: controls, bidirectional marks, fillers, odd spaces. */
-const HIDDEN = /(?![\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
-/** Prose keeps its tabs, its typographic spaces and what emoji and some scripts are joined with. */
-const HIDDEN_IN_PROSE = /(?![\n\t])[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+// The two patterns stand inside their functions: building them takes a hook longer than all else in this file.
 
 /** A command as it is shown for approval: each hidden character is spelled out, and line breaks stay. */
 export function visibleCommand(command: string): string {
-  return command.replace(HIDDEN, spellOut);
+  // Characters that draw nothing or move other text: controls, bidirectional marks, fillers, odd spaces.
+  return command.replace(/(?![\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu, spellOut);
 }
 
 /** Agent prose that is safe to show, also on a terminal. */
 export function visibleText(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(HIDDEN_IN_PROSE, spellOut);
+  // Prose keeps its tabs, its typographic spaces and what emoji and some scripts are joined with.
+  return text.replaceAll('\r\n', '\n').replace(/(?![\n\t])[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, spellOut);
 }
 
 function spellOut(character: string): string {

@@ -4,6 +4,7 @@ import type { ConfigEntry, Json } from './adapter';
 import { listItem } from './entries';
 import { type Caller, type News, NOT_NEWS, type Reply, type Verdict } from './hooks';
 import type { Payload } from './payload';
+import { permissionShown, questionShown } from './tool-calls';
 
 /** An entry that joins the list of an event's groups. */
 export function hookGroup(file: string, event: string, handler: Json, matcher?: string): ConfigEntry {
@@ -31,6 +32,20 @@ export function commonNews(payload: Payload): News {
       return [{ type: 'ended' }];
     default:
       return NOT_NEWS;
+  }
+}
+
+/** For an agent with no event for a prompt on its screen: the hooks that run just before one stand in for it. */
+export function newsWithPrompts(payload: Payload, questionTools: string[]): News {
+  const tool = payload.text('tool_name');
+  const input = payload.at('tool_input');
+  switch (payload.text('hook_event_name')) {
+    case 'PermissionRequest':
+      return [permissionShown(tool, input.text('command'))];
+    case 'PreToolUse':
+      return questionTools.includes(tool ?? '') ? [questionShown(input)] : NOT_NEWS;
+    default:
+      return commonNews(payload);
   }
 }
 

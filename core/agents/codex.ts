@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import type { Machine } from '../machine';
 import type { Adapter, ConfigEntry, Json, Setup } from './adapter';
 import { apiMessage } from './api-message';
-import { commonCaller, commonNews, finished, hookGroup, permissionReply } from './claude-format';
+import { commonCaller, finished, hookGroup, newsWithPrompts, permissionReply } from './claude-format';
 import { GATE_STATUS, hookLine, MCP_TIMEOUT_SECONDS, TIMEOUT_SECONDS } from './entries';
-import { type Caller, type Failure, type News, NOT_NEWS, type Role } from './hooks';
+import type { Caller, Failure, News, Role } from './hooks';
 import type { Payload } from './payload';
-import { matcherOf, permissionShown, questionShown, toolAction, type Tools } from './tool-calls';
+import { matcherOf, toolAction, type Tools } from './tool-calls';
 
 export const codex: Adapter = {
   id: 'codex',
@@ -86,18 +86,8 @@ function caller(payload: Payload): Caller {
 
 function news(payload: Payload): News {
   if (isNotify(payload)) return notifyNews(payload);
-  const tool = payload.text('tool_name');
-  const input = payload.at('tool_input');
-  switch (payload.text('hook_event_name')) {
-    case 'PermissionRequest':
-      return [permissionShown(tool, input.text('command'))];
-    case 'PreToolUse':
-      return QUESTION_TOOLS.includes(tool ?? '') ? [questionShown(input)] : NOT_NEWS;
-    case 'Interrupt':
-      return [{ type: 'interrupted' }];
-    default:
-      return commonNews(payload);
-  }
+  if (payload.text('hook_event_name') === 'Interrupt') return [{ type: 'interrupted' }];
+  return newsWithPrompts(payload, QUESTION_TOOLS);
 }
 
 /** The payload of the `notify` setting, which comes as the last argument. */

@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import type { Machine } from '../machine';
 import type { ConfigEntry, Json, Setup } from './adapter';
-import { commonCaller, commonNews, hookGroup } from './claude-format';
+import { commonCaller, hookGroup, newsWithPrompts } from './claude-format';
 import { appData, hookLine, listItem, mcpServer, TIMEOUT_SECONDS, xdgConfig } from './entries';
-import { type Hooks, NOT_NEWS, type Role } from './hooks';
-import { matcherOf, permissionShown, questionShown, toolAction, type Tools } from './tool-calls';
+import type { Hooks, Role } from './hooks';
+import { matcherOf, toolAction, type Tools } from './tool-calls';
 
 export const devinHooks: Hooks = {
   caller: (payload, { env }) => ({
@@ -13,18 +13,7 @@ export const devinHooks: Hooks = {
     cwd: payload.text('cwd') ?? (env.DEVIN_PROJECT_DIR || undefined),
   }),
   action: (payload, machine) => toolAction(TOOLS, payload, machine),
-  news(payload) {
-    const tool = payload.text('tool_name');
-    const input = payload.at('tool_input');
-    switch (payload.text('hook_event_name')) {
-      case 'PermissionRequest':
-        return [permissionShown(tool, input.text('command'))];
-      case 'PreToolUse':
-        return tool === QUESTION_TOOL ? [questionShown(input)] : NOT_NEWS;
-      default:
-        return commonNews(payload);
-    }
-  },
+  news: (payload) => newsWithPrompts(payload, [QUESTION_TOOL]),
   reply: (verdict) =>
     verdict.type === 'pass'
       ? {}

@@ -24,7 +24,9 @@ export function lastHeard(calls: HookRecord[]): Map<string, HookRecord> {
   return new Map(calls.map((call) => [call.agent, call]));
 }
 
-/** The calls that told the hub nothing. */
+/** The calls that told the hub nothing, and those for which it raised no ping. */
 export function silences(calls: HookRecord[]): HookRecord[] {
-  return calls.filter(({ result }) => result === 'ignored' || result === 'failed');
+  return calls.filter(
+    ({ result, detail }) => result === 'ignored' || result === 'failed' || detail.includes('no ping:'),
+  );
 }

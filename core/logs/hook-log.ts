@@ -8,7 +8,6 @@ export interface HookLine {
   role: string;
   hook?: string;
   cwd?: string;
-  /** `ignored` and `failed` are the silences. */
   result: 'passed' | 'allowed' | 'denied' | 'reported' | 'ignored' | 'failed';
   /** What was done, or why nothing was. */
   detail: string;

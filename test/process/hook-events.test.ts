@@ -57,6 +57,12 @@ describe('an event hook', () => {
     assert.match(lastHeard(calls).get('cursor')!.detail, /left to Cursor's own entry/);
   });
 
+  it('counts a ping that the hub withheld as a silence', async () => {
+    const sandbox = await createSandbox({ config: { PINGS: '0' } });
+    await startHook(sandbox, 'claude-code event', fixture('claude-code/Stop')).done;
+    assert.equal(silences(readHookCalls(pathsOf(machineOf(sandbox))))[0]?.detail, 'no ping: PINGS is off');
+  });
+
   it('gives up on a hub that hangs', async () => {
     const sandbox = await createSandbox();
     await hubClient(sandbox).snapshot();
