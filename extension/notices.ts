@@ -24,7 +24,7 @@ async function obey(services: Services, notice: WindowNotice): Promise<void> {
       const request = link.snapshot.open.find(({ id }) => id === notice.id);
       if (!request) return;
       if (inbox.isVisible) return log.info(`No toast for request ${request.id}: the inbox is on screen.`);
-      return toastRequest(services, request);
+      return toastRequest(services, request, notice.title);
     }
     case 'toast-ping': {
       const key = sessionKey(notice.ping.origin);

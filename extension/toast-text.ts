@@ -21,12 +21,12 @@ const MOST_OPTIONS = 3;
 const LONGEST_OPTIONS = 36;
 
 /** A toast offers an answer only if it shows all that the answer is about. */
-export function requestToast(request: Request): Toast {
+export function requestToast(request: Request, title?: string): Toast {
   const { body } = request;
-  const origin = describeOrigin(request.origin);
+  const lead = title ?? describeOrigin(request.origin);
   if (body.kind === 'approval') {
     const shown = inert(summarize(request, LONGEST_COMMAND));
-    const message = inert(`${origin} asks to run a command that ${headline(body.reason, 160)}: ${shown}`);
+    const message = inert(`${lead}: Run this? It ${headline(body.reason, 160)}: ${shown}`);
     const deny: ToastButton = { title: 'Deny', answer: { status: 'denied' } };
     // Toasts fold white space, cut long text and reorder right-to-left letters. Plain ASCII must come through unchanged.
     const isWhole = shown === body.command && /^[ -~]+$/.test(shown);
@@ -35,7 +35,7 @@ export function requestToast(request: Request): Toast {
   }
   const [first, ...others] = body.questions;
   const more = others.length > 0 ? ` (and ${others.length} more)` : '';
-  const message = inert(`${origin}: ${summarize(request, LONGEST_QUESTION)}${more}`);
+  const message = inert(`${lead}: ${summarize(request, LONGEST_QUESTION)}${more}`);
   const options = first && !first.multiSelect && others.length === 0 && !body.context ? first.options : [];
   const fits =
     options.length > 0 &&

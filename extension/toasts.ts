@@ -7,8 +7,8 @@ import { inert, requestToast } from './toast-text';
 /** A toast can slide in under the pointer, and its buttons cannot be disabled. */
 const GUARD_MS = 600;
 
-export async function toastRequest({ link, inbox }: Services, request: Request): Promise<void> {
-  const { message, buttons } = requestToast(request);
+export async function toastRequest({ link, inbox }: Services, request: Request, title?: string): Promise<void> {
+  const { message, buttons } = requestToast(request, title);
   const show =
     request.body.kind === 'approval' ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   const shownAt = Date.now();

@@ -55,7 +55,16 @@ export class Desk {
       link,
     };
     const muted = audience !== 'everywhere' && !settings.event(request.body.kind).enabled;
-    return this.show({ origin, banner, toast: { type: 'toast-request', id }, muted }, settings, audience);
+    return this.show(
+      {
+        origin,
+        banner,
+        toast: { type: 'toast-request', id, ...(settings.event(request.body.kind).title && { title }) },
+        muted,
+      },
+      settings,
+      audience,
+    );
   }
 
   showPing(ping: Ping, words: Words, settings: Settings, audience: Audience, onSeen: () => void): Promise<Delivery>[] {

@@ -72,7 +72,8 @@ export function isCallName(name: string): name is CallName {
 
 /** What the hub asks of one editor window. */
 export const WindowNotice = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('toast-request'), id: Id }),
+  /** `title` is there if the user has reworded it. */
+  z.object({ type: z.literal('toast-request'), id: Id, title: z.optional(z.string()) }),
   /** `title` and `body` are the ping in the user's wording. */
   z.object({ type: z.literal('toast-ping'), ping: Ping, title: z.string(), body: z.string() }),
   z.object({ type: z.literal('reveal-session'), session: Session, terminalPid: z.optional(z.int()) }),

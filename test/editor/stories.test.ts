@@ -5,7 +5,8 @@ import { readClaim } from '../../core/hub/claims';
 import { pathsOf } from '../../core/paths';
 import { readSettings } from '../../core/settings/settings';
 import { type Editor, startEditor } from '../rig/editor';
-import { machineOf } from '../rig/hub-client';
+import { approvalOf, draftOf } from '../rig/fake-hub';
+import { hubClient, machineOf } from '../rig/hub-client';
 import { LAUNCHER } from '../rig/installed';
 import { connectMcp } from '../rig/mcp';
 import { type Ntfy, startNtfy } from '../rig/ntfy';
@@ -78,12 +79,24 @@ describe('the packaged extension in a real editor', function () {
   });
 
   it('tells a late click on a toast that the question is already answered', async () => {
-    const asker = sandbox.spawnTaskbell(['test-ask']);
-    await window.toast('Did it reach you?').waitFor();
+    const asker = sandbox.spawnTaskbell(['test-ask'], { env: { TITLE_QUESTION: 'Psst, {project}' } });
+    await window.toast('Psst, shop: This is a test. Did it reach you?').waitFor();
     asker.write('Yes\n');
     await asker.waitFor('Answered in the terminal');
     await window.readAndClickToast('Did it reach you?', 'No');
     await window.toast('Already answered. Answered in the terminal.').waitFor();
+  });
+
+  it('has Approve on a toast only beside the whole command', async () => {
+    await window.clearToasts();
+    const hub = hubClient(sandbox);
+    const long = hub.ask(draftOf(approvalOf(`rm -rf ${'build/'.repeat(40)}`)));
+    await window.toast('rm -rf build/').waitFor();
+    assert.equal(await window.toast('rm -rf build/').getByRole('button', { name: 'Approve' }).count(), 0);
+    await window.readAndClickToast('rm -rf build/', 'Deny');
+    const short = hub.ask(draftOf(approvalOf('rm -rf src')));
+    await window.readAndClickToast('rm -rf src', 'Approve');
+    assert.deepEqual([(await long.outcome).status, (await short.outcome).status], ['denied', 'approved']);
   });
 
   it('sets up from the palette, pairs a phone, and ends with a question that the phone answers', async () => {
@@ -141,7 +154,6 @@ describe('the packaged extension in a real editor', function () {
 
   it("lists an agent's session, and reveals its terminal", async () => {
     sandbox.write('prompt.json', payload({ hook_event_name: 'UserPromptSubmit', prompt: 'Fix the cart' }));
-    await window.runCommand('Terminal: Focus Terminal');
     await window.typeLine(`~/${LAUNCHER} hook claude-code event < ~/prompt.json`);
     const row = window.sessionRow(/shop.*working.*Claude Code.*Fix the cart/);
     await row.waitFor();
@@ -190,7 +202,6 @@ describe('the packaged extension in a real editor', function () {
     await window.quickPickRow('Banner sound').waitFor();
     await window.page.keyboard.press('Escape');
 
-    await window.runCommand('Terminal: Focus Terminal');
     await window.typeLine('sleep 2; false');
     await window.toast(/Oh no, shop: .*exit code 1: sleep 2; false/).waitFor();
   });

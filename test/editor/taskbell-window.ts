@@ -17,11 +17,7 @@ export class TaskBellWindow extends EditorWindow {
   }
 
   badge(): Locator {
-    return this.page
-      .locator(
-        '.activitybar [aria-label^="TaskBell"] .badge-content, .activitybar .badge[aria-label^="TaskBell"] .badge-content',
-      )
-      .first();
+    return this.page.locator('.activitybar .badge[aria-label^="TaskBell"] .badge-content');
   }
 
   card(text: Pattern, place: 'view' | 'panel' = 'view'): Locator {
@@ -73,6 +69,8 @@ export class TaskBellWindow extends EditorWindow {
   }
 
   async typeLine(line: string): Promise<void> {
+    await this.page.locator('.terminal-wrapper.active .xterm-screen').click();
+    await this.page.locator('.terminal-wrapper.active .xterm.focus').waitFor();
     await this.page.keyboard.type(line);
     await this.page.keyboard.press('Enter');
   }

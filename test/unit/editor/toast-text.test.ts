@@ -11,7 +11,10 @@ const titlesOf = (body: RequestBody) => toastOf(body).buttons.map(({ title }) =>
 
 describe('a toast for a request', () => {
   it('offers Approve beside a short command', () => {
-    assert.match(toastOf(approvalOf()).message, /^Robot · shop .* deletes src\/ and everything in it: rm -rf src$/);
+    assert.match(
+      toastOf(approvalOf()).message,
+      /^Robot · shop: Run this\? It deletes src\/ and everything in it: rm -rf src$/,
+    );
     assert.deepEqual(titlesOf(approvalOf()), ['Approve', 'Deny', 'Review']);
   });
 
