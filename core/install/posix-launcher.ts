@@ -10,6 +10,9 @@ const LINKER_VARIABLES = [
   'GCONV_PATH',
 ];
 
+/** The gate runs before every command, too briefly to gain from a new hash seed, baseline code or V8's threads. */
+const QUICK_START = ['--no-rehash-snapshot', '--no-sparkplug', '--v8-pool-size=1', '--preserve-symlinks-main'];
+
 /** Never PATH for an agent's calls, and no version manager's shim: a repository can steer both. */
 const USUAL_NODES = [
   '/opt/homebrew/bin/node',
@@ -47,6 +50,7 @@ home=${quotePosix(plan.home)}
 loader=${quotePosix(plan.loader)}
 hook=${quotePosix(plan.hook)}
 status=
+flags=
 node=${quotePosix(plan.node ?? '')}
 found="$home/.taskbell/found-node"
 [ -x "$node" ] || { [ -r "$found" ] && IFS= read -r node <"$found"; }
@@ -63,6 +67,7 @@ find_node() {
     return 0
   done
   export ELECTRON_RUN_AS_NODE=1
+  flags=
   for node in ${[...plan.editors, ''].map(quotePosix).join(' ')}; do
     [ -x "$node" ] && return
   done
@@ -79,8 +84,10 @@ distrust_environment() {
 # Not exec: someone has to be left to see a crash. Status 2 is how a hook blocks.
 run_hook() {
   [ -s "$loader" ] && [ -s "$hook" ] || return
-  TASKBELL_LAUNCHER=$$ "$node" "$loader" "$@"
+  TASKBELL_LAUNCHER=$$ "$node" $flags "$loader" "$@"
   status=$?
+  # 9 is Node refusing a flag, before it has read anything.
+  [ "$status" = 9 ] && [ -n "$flags" ] && { flags=; run_hook "$@"; return; }
   [ "$status" = 0 ] || [ "$status" = 2 ]
 }
 
@@ -94,6 +101,7 @@ block() {
 case $1 in
 hook)
   distrust_environment
+  [ "$3" = gate ] && flags='${QUICK_START.join(' ')}'
   if { [ -x "$node" ] && run_hook "$@"; } || { ! works "$node" && find_node && run_hook "$@"; }; then
     [ "$3" = event ] || exit "$status"
   fi

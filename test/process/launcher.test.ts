@@ -121,6 +121,15 @@ describe('the launcher', () => {
     assert.equal(sandbox.exists('tried'), false);
   });
 
+  it('does without the flags that a Node refuses', async () => {
+    const sandbox = await setUpSandbox(GATED);
+    moveNode(
+      sandbox,
+      sandbox.write('node', `#!/bin/sh\ncase $1 in --*) exit 9 ;; esac\nexec ${process.execPath} "$@"\n`, 0o755),
+    );
+    await assertPasses(sandbox);
+  });
+
   it("runs on the editor's runtime when there is no Node", async () => {
     const sandbox = await createSandbox({ config: { APPROVALS: 1 } });
     const editor = sandbox.write(
