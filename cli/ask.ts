@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { messageOf } from '../core/errors';
 import { newId } from '../core/requests/ids';
 import type { Outcome } from '../core/requests/outcome';
 import { type LooseQuestion, questionBody } from '../core/requests/questions';
@@ -78,6 +79,7 @@ async function askEverywhere(
   const closed = new AbortController();
   const answerHere = async (): Promise<void> => {
     await asking.opened;
+    if (immediate) keyboard?.say(await describePage(hub, id));
     reportPush(caller, id, (line) => (keyboard ? keyboard.sayAbove(line) : console.error(line)), immediate);
     const answer = keyboard && (await askQuestions(keyboard, body, closed.signal));
     if (answer) await hub.call('answer', { id, answer, surface: 'terminal' });
@@ -88,6 +90,14 @@ async function askEverywhere(
     closed.abort();
     keyboard?.dispose();
   }
+}
+
+/** The other surfaces work without the page, so its failure is only reported. */
+export function describePage(hub: Caller['hub'], id: string): Promise<string> {
+  return hub.call('page', { id }).then(
+    ({ address }) => `In a browser: ${address}`,
+    (error: unknown) => `There is no answer page: ${messageOf(error)}`,
+  );
 }
 
 export function reportPush({ hub }: Caller, id: string, say: (line: string) => void, alsoSuccess: boolean): void {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf, UserError } from '../core/errors';
 import { VERSION } from '../core/version';
+import { addAnswerPage } from './answer-page';
 import { addAsk } from './ask';
 import { addDoctor } from './doctor';
 import { addExplain } from './explain';
@@ -28,6 +29,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addGrants,
   addLog,
   addExplain,
+  addAnswerPage,
   addMcp,
   addUninstall,
 ];

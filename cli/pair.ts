@@ -3,7 +3,7 @@ import { UserError } from '../core/errors';
 import { taskbellCommand } from '../core/install/command-name';
 import { thisMachine } from '../core/machine';
 import { pathsOf } from '../core/paths';
-import { newTopic } from '../core/phone/pairing';
+import { keyChanges, newTopic } from '../core/phone/pairing';
 import { commandOverrides } from '../core/settings/overrides';
 import { saveSettings } from '../core/settings/save';
 import { readSettings } from '../core/settings/settings';
@@ -13,7 +13,7 @@ export function addPair(program: Command): void {
   program
     .command('pair')
     .description('show how to subscribe your phone, and try it with a real tap')
-    .option('--rotate', 'replace the topic, if it has leaked')
+    .option('--rotate', 'replace the topic and the encryption key, if they have leaked')
     .addOption(new Option('--phone <kind>', 'which phone you have').choices(['android', 'ios']))
     .action(pair);
 }
@@ -23,11 +23,14 @@ async function pair({ rotate, phone }: { rotate?: boolean; phone?: PhoneOs }): P
   const { config } = pathsOf(machine);
   const overrides = commandOverrides(machine.env);
   const before = readSettings(config, overrides);
-  // Rotating is the cure for an invalid topic.
-  readSettings(config, rotate ? { ...overrides, NTFY_TOPIC: 'off' } : overrides).requireValid();
+  const key = keyChanges(before, rotate ?? false);
+  // A new topic or key is the cure for an invalid one.
+  const replaced = [...Object.keys(key), ...(rotate ? ['NTFY_TOPIC'] : [])];
+  readSettings(config, { ...overrides, ...Object.fromEntries(replaced.map((name) => [name, 'off'])) }).requireValid();
   const needsTopic = rotate || !before.get('NTFY_TOPIC');
-  const overridden = ['NTFY_TOPIC', 'NTFY_SERVER'].find((name) => before.sourceOf(name) === 'environment');
-  if (needsTopic && overridden) {
+  const saved = [...Object.keys(key), ...(needsTopic ? ['NTFY_TOPIC', 'NTFY_SERVER'] : [])];
+  const overridden = saved.find((name) => before.sourceOf(name) === 'environment');
+  if (overridden) {
     throw new UserError(
       `${overridden} in the environment would hide the new pairing. Unset it, or put it in ${config}.`,
     );
@@ -37,7 +40,7 @@ async function pair({ rotate, phone }: { rotate?: boolean; phone?: PhoneOs }): P
   const asks = interactive && !phone;
   const os = asks ? await askPhone(before.get('PHONE_OS')) : phone;
   if (asks && !os) return;
-  saveSettings(config, { ...(needsTopic && { NTFY_TOPIC: newTopic() }), ...(os && { PHONE_OS: os }) });
+  saveSettings(config, { ...key, ...(needsTopic && { NTFY_TOPIC: newTopic() }), ...(os && { PHONE_OS: os }) });
   if (rotate) console.log('The topic is new, and the old one can answer nothing more. Unsubscribe from it in the app.');
   showPairing(readSettings(config, overrides));
   if (interactive) await confirmByTap();

@@ -4,7 +4,7 @@ import { renderUnicodeCompact } from 'uqr';
 import { taskbellCommand } from '../core/install/command-name';
 import { thisMachine } from '../core/machine';
 import { checkServer } from '../core/phone/check-server';
-import { pairingGuide } from '../core/phone/pairing';
+import { KEY_STEP, pairingGuide } from '../core/phone/pairing';
 import { newId } from '../core/requests/ids';
 import { questionBody } from '../core/requests/questions';
 import { describeOutcome } from '../core/requests/wording';
@@ -42,7 +42,8 @@ export function showPairing(settings: Settings): void {
     if (os === 'android' && guide.link) console.log(`\n${drawQr(guide.link)}\n  ${guide.link}`);
   }
   console.log(`\n  Topic:   ${guide.topic}\n  Server:  ${guide.server}`);
-  console.log('\nKeep the topic private: whoever knows it can read your cards and answer them.');
+  if (guide.keyLink) console.log(`\n${KEY_STEP}\n\n${drawQr(guide.keyLink)}\n  ${guide.keyLink}`);
+  console.log(`\n${guide.warning}`);
 }
 
 /** Sends a real card to the saved topic and waits for its tap, which Enter skips. Says whether the tap came. */

@@ -3,6 +3,7 @@ import { copyFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { answerPage } from './answer-page.mjs';
 import { thirdPartyNotices } from './notices.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -50,6 +51,7 @@ const extensionParts = {
 };
 
 const bundles = [
+  { ...forBrowser, entryPoints: ['answer/main.tsx', 'answer/page.css'], write: false },
   { ...forNode, entryPoints: { load: 'loader/main.ts', hook: 'hook-runner/main.ts' } },
   { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' } },
@@ -70,4 +72,5 @@ await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
 const results = await Promise.all(bundles.map((options) => build({ ...options, metafile: true })));
 const metafiles = results.map(({ metafile }) => metafile);
 await writeFile(new URL('../dist/THIRD-PARTY-NOTICES.txt', import.meta.url), thirdPartyNotices(root, metafiles));
+await writeFile(new URL('../dist/answer.html', import.meta.url), answerPage(results[0].outputFiles));
 await copyFile(new URL('../media/icon.png', import.meta.url), new URL('../dist/icon.png', import.meta.url));

@@ -3,6 +3,7 @@ import { NO_DESKTOP } from '../desktop/notifier';
 import type { Workplace } from '../desktop/workplace';
 import type { HubContext } from '../hub/context';
 import type { WindowNotice } from '../hub/protocol';
+import type { DeskPage } from '../page/desk-page';
 import { newId } from '../requests/ids';
 import type { Origin } from '../requests/origin';
 import type { Answer } from '../requests/outcome';
@@ -37,18 +38,19 @@ export class Desk {
   private speaking = false;
 
   constructor(
-    private readonly hub: Pick<HubContext, 'log' | 'requests' | 'sessions' | 'windows'>,
+    private readonly hub: Pick<HubContext, 'log' | 'requests' | 'sessions' | 'windows'> & { page: DeskPage },
     private readonly workplace: Workplace,
   ) {}
 
   showRequest(request: Request, settings: Settings, audience: Audience): Promise<Delivery>[] {
     const { id, origin } = request;
     const { title, body, choices } = wordRequest(request, settings);
-    const { click, link } = this.placeToAnswer();
+    const { click, link } = this.placeToAnswer(id);
     const banner = {
       id,
       title,
-      body: link || this.hub.windows.list().length > 0 ? body : `${body}\nTo answer: taskbell inbox`,
+      // Not every desktop passes on a click.
+      body: this.hub.windows.list().length > 0 ? body : `${body}\nTo answer: taskbell inbox`,
       lasting: true,
       buttons: choices.map(({ label, answer }) => ({ label, press: () => this.answer(request, answer) })),
       click,
@@ -104,7 +106,8 @@ export class Desk {
   }
 
   /** Where a click on a request's banner leads. Every system can open a `link`. */
-  private placeToAnswer(): Pick<Banner, 'click' | 'link'> {
+  private placeToAnswer(id: string): Pick<Banner, 'click' | 'link'> {
+    if (this.hub.windows.list().length === 0) return { link: () => this.hub.page.linkForBanner(id) };
     return {
       click: () => this.hub.windows.list()[0]?.notify({ type: 'reveal-inbox' }),
       link: this.hub.windows.list()[0]?.state.inboxUri,

@@ -2,6 +2,7 @@ import type { Cancel } from '../clock';
 import type { Workplace } from '../desktop/workplace';
 import type { HubContext } from '../hub/context';
 import type { OpenEntry } from '../hub/request-book';
+import type { DeskPage } from '../page/desk-page';
 import type { Phone } from '../phone/phone';
 import type { Overrides } from '../requests/origin';
 import type { Delivery, Ping } from '../requests/ping';
@@ -35,7 +36,7 @@ export class Dispatcher {
   private readonly subscriptions: Cancel[];
 
   constructor(
-    private readonly hub: HubContext,
+    private readonly hub: HubContext & { page: DeskPage },
     private readonly phone: Phone,
     private readonly workplace: Workplace,
     snooze: Snooze,

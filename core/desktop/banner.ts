@@ -15,8 +15,8 @@ export interface Banner {
   buttons: { label: string; press(): void }[];
   /** What a click does on Linux, where it reaches the hub. */
   click?: () => void;
-  /** What a click opens. */
-  link?: string;
+  /** What a click opens. A function is called as late as the system allows. */
+  link?: string | (() => Promise<string | undefined>);
   /** On macOS, the app that a click raises when there is no link. */
   app?: string;
 }
@@ -26,6 +26,10 @@ export interface ShownBanner {
   withdraw(): void;
   /** Leaves it on screen, but stops listening for a click. */
   release?(): void;
+}
+
+export async function linkOf({ link }: Banner): Promise<string | undefined> {
+  return typeof link === 'function' ? link() : link;
 }
 
 export function bannerDelivery(ran: Ran, shownBy: string, cure: string): Delivery {

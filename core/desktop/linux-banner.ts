@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { readLines } from '../lines';
 import type { Delivery } from '../requests/ping';
 import { headline } from '../text';
-import { type Banner, bannerDelivery, iconFile, type ShownBanner } from './banner';
+import { type Banner, bannerDelivery, iconFile, linkOf, type ShownBanner } from './banner';
 import type { Programs, Ran } from './programs';
 
 export const INSTALL_NOTIFY_SEND =
@@ -88,7 +88,7 @@ function follow(child: ChildProcessWithoutNullStreams, banner: Banner, programs:
       banner.buttons.find((_button, index) => line === `button${index}`)?.press();
       if (line !== 'default') return;
       banner.click?.();
-      if (banner.link) void programs.run('xdg-open', [banner.link], { timeoutMs: 0 });
+      void linkOf(banner).then((link) => (link ? programs.run('xdg-open', [link], { timeoutMs: 0 }) : undefined));
     });
     child.on('close', (code) => {
       clearTimeout(timer);

@@ -1,4 +1,4 @@
-import { type Banner, bannerDelivery, iconFile, type ShownBanner } from './banner';
+import { type Banner, bannerDelivery, iconFile, linkOf, type ShownBanner } from './banner';
 import type { Programs } from './programs';
 
 export const INSTALL_TERMINAL_NOTIFIER = 'brew install terminal-notifier';
@@ -6,7 +6,9 @@ const ALLOW_IT = 'Allow its notifications in System Settings > Notifications.';
 
 export function showMacosBanner(programs: Programs, banner: Banner): ShownBanner {
   const group = `taskbell-${banner.id}`;
-  const first = programs.run('terminal-notifier', ['-group', group, ...notifierArguments(banner)]);
+  const first = linkOf(banner).then((link) =>
+    programs.run('terminal-notifier', ['-group', group, ...notifierArguments(banner, link)]),
+  );
   const delivery = first.then(async (ran) => {
     if (ran.ok) return bannerDelivery(ran, 'terminal-notifier', ALLOW_IT);
     const why = ran.missing ? `for banners that can be clicked, run: ${INSTALL_TERMINAL_NOTIFIER}` : ran.cause;
@@ -18,7 +20,7 @@ export function showMacosBanner(programs: Programs, banner: Banner): ShownBanner
   };
 }
 
-function notifierArguments({ title, body, sound, link, app }: Banner): string[] {
+function notifierArguments({ title, body, sound, app }: Banner, link: string | undefined): string[] {
   const icon = iconFile();
   return [
     // Text that starts with a bracket, quote or dash is misread. One leading backslash is always taken off again.

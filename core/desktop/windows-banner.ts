@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { type Banner, bannerDelivery, iconFile, type ShownBanner } from './banner';
+import { type Banner, bannerDelivery, iconFile, linkOf, type ShownBanner } from './banner';
 import { runPowerShell } from './powershell';
 import type { Programs } from './programs';
 
@@ -41,15 +41,17 @@ export function showWindowsBanner(programs: Programs, banner: Banner): ShownBann
   // A toast cannot load a picture from inside WSL.
   const icon = process.platform === 'win32' ? iconFile() : undefined;
   const tag = { TASKBELL_TAG: banner.id };
-  const shown = runPowerShell(programs, SHOW, {
-    ...tag,
-    TASKBELL_TITLE: banner.title,
-    TASKBELL_BODY: banner.body,
-    TASKBELL_SOUND: banner.sound ? '1' : '',
-    TASKBELL_LASTING: banner.lasting ? '1' : '',
-    TASKBELL_LINK: banner.link ?? '',
-    TASKBELL_ICON: icon ? pathToFileURL(icon).href : '',
-  });
+  const shown = linkOf(banner).then((link) =>
+    runPowerShell(programs, SHOW, {
+      ...tag,
+      TASKBELL_TITLE: banner.title,
+      TASKBELL_BODY: banner.body,
+      TASKBELL_SOUND: banner.sound ? '1' : '',
+      TASKBELL_LASTING: banner.lasting ? '1' : '',
+      TASKBELL_LINK: link ?? '',
+      TASKBELL_ICON: icon ? pathToFileURL(icon).href : '',
+    }),
+  );
   return {
     delivery: shown.then((ran) => bannerDelivery(ran, 'a Windows toast', FIND_POWERSHELL)),
     withdraw: () => void shown.then((ran) => (ran.ok ? runPowerShell(programs, REMOVE, tag) : ran)),

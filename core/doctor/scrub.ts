@@ -35,6 +35,7 @@ function secretsOf(settings: Settings): Swap[] {
   return [
     [settings.get('NTFY_TOPIC'), '‹topic›'],
     [settings.get('NTFY_TOKEN'), '‹token›'],
+    [settings.get('ENCRYPT_KEY'), '‹key›'],
     ...addressesOf(server === KEYS.NTFY_SERVER.fallback ? null : server, '‹your server›'),
     ...addressesOf(settings.get('HTTPS_PROXY'), '‹your proxy›'),
     [settings.get('NODE_EXTRA_CA_CERTS'), '‹your certificates›'],

@@ -31,6 +31,7 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
       return {};
     },
     answer: ({ id, answer, surface }) => requests.answer(id, answer, surface),
+    page: async ({ id }) => ({ address: await hub.page.addressOf(id) }),
     revoke: ({ id }) => ({ revoked: grants.revokeWhere((grant) => grant.id === id) }),
     report: ({ source, event, overrides }) => ({ did: hub.reports.take(source, event, overrides) }),
     async ping({ source, overrides, immediate = false, ...content }) {

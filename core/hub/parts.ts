@@ -5,6 +5,7 @@ import { Snooze } from '../attention/snooze';
 import { systemClock } from '../clock';
 import { Workplace } from '../desktop/workplace';
 import type { Machine } from '../machine';
+import { DeskPage } from '../page/desk-page';
 import { pathsOf, shortHost } from '../paths';
 import { Phone } from '../phone/phone';
 import type { ClosedRequest } from '../requests/outcome';
@@ -26,6 +27,7 @@ export interface HubParts extends HubContext {
   grants: Grants;
   watchers: Watchers;
   dispatcher: Dispatcher;
+  page: DeskPage;
   phone: Phone;
   reports: Reports;
   snooze: Snooze;
@@ -62,8 +64,9 @@ export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own
   const context: HubContext = { machine, paths, clock, log, openShelf, settings, requests, sessions, windows, changed };
   const snooze = own(new Snooze(context));
   const phone = own(new Phone(context));
+  const page = own(new DeskPage(context));
   const workplace = new Workplace(machine, clock);
-  const dispatcher = own(new Dispatcher(context, phone, workplace, snooze));
+  const dispatcher = own(new Dispatcher({ ...context, page }, phone, workplace, snooze));
   const reports = own(new Reports(sessions, (...report) => dispatcher.report(...report)));
   logAbandonedApprovals(context);
   const isBusy = (): boolean =>
@@ -77,6 +80,7 @@ export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own
     grants,
     watchers,
     dispatcher,
+    page,
     phone,
     reports,
     snooze,

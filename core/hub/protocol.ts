@@ -40,6 +40,8 @@ const DECLARED = {
   collect: { params: z.object({ id: Id }), result: Nothing },
   withdraw: { params: z.object({ id: Id, reason: z.string() }), result: Nothing },
   answer: { params: z.object({ id: Id, answer: Answer, surface: Surface }), result: Receipt },
+  /** Where this request can be answered in a browser on this machine. */
+  page: { params: z.object({ id: Id }), result: z.object({ address: z.string() }) },
   revoke: { params: z.object({ id: Id }), result: z.object({ revoked: z.boolean() }) },
 
   /** The result says what the hub did about it, for the hook's log. */

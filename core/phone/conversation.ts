@@ -9,10 +9,12 @@ import { approvalDeck } from './cards/approval';
 import type { Card } from './cards/card';
 import type { Deck, Sitting } from './cards/deck';
 import { noticeCard, outcomeNote } from './cards/notices';
+import { PagePacket } from './cards/page';
 import { questionDeck } from './cards/question';
 import { howToAnswer, type Move, moveOfTap, moveOfText, questionAt } from './moves';
 import type { NtfyEvent } from './ntfy/client';
 import type { Letter, Sender } from './outbox';
+import { PageExchange } from './page-exchange';
 import type { Progress, Standing } from './progress';
 import { digestOf, type Route } from './route';
 import { buttonBody, isGenuine, type Tap } from './taps';
@@ -30,6 +32,8 @@ export interface Surroundings extends Pick<HubContext, 'clock' | 'log' | 'reques
 /** Whoever can write to the topic must not be able to spend the quota through us. */
 const MOST_HINTS = 3;
 
+const USE_THE_PAGE = 'Tap Open to answer all of its questions.';
+
 const UNCLEAR = {
   'no-code': 'That could be meant for more than one card, so start with the code of the right one.',
   'unknown-code': 'That code does not name one card.',
@@ -40,6 +44,7 @@ const UNCLEAR = {
 export class Conversation implements Sender {
   readonly id: string;
   readonly mark: string;
+  readonly page: PageExchange;
   /** Why this step's card will never be sent. */
   refusal: string | undefined;
   /** What is left of this step's cards. The main one is last. */
@@ -56,6 +61,13 @@ export class Conversation implements Sender {
   ) {
     this.id = entry.request.id;
     this.mark = digestOf(entry.nonce).slice(0, 8);
+    this.page = new PageExchange({
+      ...around,
+      route,
+      entry: () => this.entry,
+      progress: () => this.progress.page,
+      keep: (page) => this.note({ page }),
+    });
   }
 
   /** Whether the server has taken the card that now waits for an answer. */
@@ -72,7 +84,8 @@ export class Conversation implements Sender {
   }
 
   nextCard(): Letter | undefined {
-    if (this.entry.state === 'closed' || this.isShown || this.refusal) return firstOf(this.hints);
+    if (this.entry.state === 'closed' || this.isShown || this.refusal)
+      return this.page.nextLetter(false) ?? firstOf(this.hints);
     try {
       this.unsent ??= this.deal();
     } catch (error) {
@@ -96,6 +109,8 @@ export class Conversation implements Sender {
   }
 
   nextReceipt(): Letter | undefined {
+    const toPage = this.page.nextLetter(true);
+    if (toPage) return toPage;
     const { entry, progress } = this;
     const isDue = ({ step, inPlace }: Standing): boolean => entry.state === 'closed' || (inPlace && step < this.step);
     const due = progress.standing.findLast(isDue);
@@ -136,17 +151,25 @@ export class Conversation implements Sender {
   }
 
   hearText(text: string, step: number, channel: Card['channel']): Hearing {
+    if (this.isForPageAlone) return this.play({ kind: 'hint', advice: USE_THE_PAGE }, step, channel);
     return this.play(moveOfText(text, this.code, questionAt(this.entry.request.body, step)), step, channel);
   }
 
   /** For text that answers nothing, on behalf of all the cards on the topic. */
   hearUnclear(why: keyof typeof UNCLEAR, channel: Card['channel']): Hearing {
-    const how = howToAnswer(this.code, questionAt(this.entry.request.body, this.step));
+    const how = this.isForPageAlone
+      ? USE_THE_PAGE
+      : howToAnswer(this.code, questionAt(this.entry.request.body, this.step));
     return this.play({ kind: 'hint', advice: `${UNCLEAR[why]} The newest is below. ${how}` }, this.step, channel);
   }
 
   private get step(): number {
     return this.progress.answers.length;
+  }
+
+  /** With the page, several questions are answered in one go, and not a card at a time. */
+  private get isForPageAlone(): boolean {
+    return this.route.page !== undefined && questionAt(this.entry.request.body, 1) !== undefined;
   }
 
   private get code(): string {
@@ -214,10 +237,21 @@ export class Conversation implements Sender {
     const { nonce, request } = this.entry;
     const code = progress.current?.step === step ? progress.current.code : this.around.freshCode();
     const sign = (choice: string): string => buttonBody(nonce, route.topic, { id, step, choice });
-    const sitting = { origin: request.origin, route, code, sign, ownTitle: this.around.ownTitle() };
-    const deck = deckOf(request.body, step, sitting, progress.wasCut);
-    if (!deck) return [];
-    this.note({ current: { step, code, subject: deck.subject } });
+    const page = route.page && new PagePacket(this.entry, route, route.page);
+    const sitting = { origin: request.origin, route, code, sign, ownTitle: this.around.ownTitle(), page };
+    const plain = deckOf(request.body, step, sitting, progress.wasCut);
+    if (!plain) return [];
+    const deck = page?.attachTo(plain) ?? plain;
+    this.note({
+      current: { step, code, subject: deck.subject },
+      page: page && {
+        heard: [],
+        toldEnding: false,
+        ...progress.page,
+        digest: page.digest,
+        canApprove: page.canApprove,
+      },
+    });
     const cards = [...deck.support, deck.main];
     return cards.map((card, index) => ({ ...card, sequenceId: `${id}-${step}-${cards.length - 1 - index}` }));
   }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Cancel } from '../clock';
 import type { HubContext } from '../hub/context';
+import { idInReplyTitle } from '../page/messages';
 import { Board } from './board';
 import type { Card } from './cards/card';
 import type { Conversation, Hearing } from './conversation';
@@ -22,8 +23,11 @@ export class Link {
   private readonly outbox: Outbox;
   /** Replies whose effect could not be saved. The cursor stays behind them. */
   private readonly unsaved = new Map<string, NtfyEvent>();
+  /** Replies from the page that are being unsealed. The cursor stays behind these too. */
+  private readonly unsealing = new Set<string>();
   private cancelResave: Cancel | undefined;
   private stream: Subscription;
+  private disposed = false;
 
   constructor(
     private route: Route,
@@ -90,6 +94,7 @@ export class Link {
   }
 
   dispose(): void {
+    this.disposed = true;
     this.stream.dispose();
     this.outbox.reset();
     this.cancelResave?.();
@@ -128,11 +133,29 @@ export class Link {
 
   private hear(event: NtfyEvent): void {
     const isTap = event.topic === topicOf(this.route, 'taps');
+    const pageOf = this.byId.get(idInReplyTitle(event.title ?? '') ?? '');
+    if (pageOf) return void this.hearPage(event, pageOf);
     // Only a bare message was typed. Ours all have a title, so no two hubs can answer each other.
     if (!isTap && (event.title || event.tags)) return this.hearCard(event);
     if (!this.cursor.isNew(event) || this.unsaved.has(event.id)) return;
-    if ((isTap ? this.hearTap(event) : this.hearText(event)) === 'unsaved') return this.keep(event);
-    this.cursor.pass(event, this.unsaved.size > 0 ? 0 : this.stream.completeUntil);
+    if (this.route.page?.key) this.hub.log('ignored a reply in clear, because ENCRYPT is on');
+    else if ((isTap ? this.hearTap(event) : this.hearText(event)) === 'unsaved') return this.keep(event);
+    this.pass(event);
+  }
+
+  private async hearPage(event: NtfyEvent, conversation: Conversation): Promise<void> {
+    if (!this.cursor.isNew(event) || this.unsealing.has(event.id)) return;
+    this.unsealing.add(event.id);
+    await conversation.page.hear(event.message ?? '');
+    this.unsealing.delete(event.id);
+    // The next hub must hear it again.
+    if (this.disposed) return;
+    this.refresh(conversation);
+    this.pass(event);
+  }
+
+  private pass(event: NtfyEvent): void {
+    this.cursor.pass(event, this.unsaved.size + this.unsealing.size > 0 ? 0 : this.stream.completeUntil);
     this.onChange();
   }
 

@@ -1,6 +1,11 @@
 import { randomInt } from 'node:crypto';
+import { UserError } from '../errors';
+import { pageAddress } from '../page/link';
+import { randomText } from '../sealing/sealing';
 import { KEYS } from '../settings/keys';
+import type { SettingChanges } from '../settings/save';
 import type { Settings } from '../settings/settings';
+import { NEEDS_PAGE, pageUrlOf } from './route';
 
 export interface PairingGuide {
   server: string;
@@ -9,8 +14,15 @@ export interface PairingGuide {
   link: string | undefined;
   /** Subscribes any browser to the topic. */
   webLink: string;
+  /** Under ENCRYPT: puts the key in the browser that opens it. The key is after the #, which no server is sent. */
+  keyLink: string | undefined;
+  /** What to keep private, and why. */
+  warning: string;
   steps: { android: string[]; ios: string[] };
 }
+
+export const KEY_STEP =
+  "Cards are encrypted. Scan this with the phone's camera, and open it in the browser that the phone uses for links.";
 
 /** Letters alone, so that a phone's keyboard stays on one page, and no `l`, which reads as 1 or I. */
 const LETTERS = 'abcdefghijkmnopqrstuvwxyz';
@@ -19,6 +31,13 @@ const LETTERS = 'abcdefghijkmnopqrstuvwxyz';
 export function newTopic(): string {
   const group = (): string => Array.from({ length: 7 }, () => LETTERS.charAt(randomInt(LETTERS.length))).join('');
   return Array.from({ length: 4 }, group).join('-');
+}
+
+/** Makes the key that ENCRYPT needs. A rotation leaves no old key behind, even one that is not in use. */
+export function keyChanges(settings: Settings, rotate: boolean): SettingChanges {
+  if (!settings.get('ENCRYPT')) return rotate ? { ENCRYPT_KEY: null } : {};
+  if (!pageUrlOf(settings)) throw new UserError(NEEDS_PAGE);
+  return rotate || !settings.get('ENCRYPT_KEY') ? { ENCRYPT_KEY: randomText(32) } : {};
 }
 
 /** What a person needs in order to subscribe, if a topic is set. It never holds the token. */
@@ -49,5 +68,9 @@ export function pairingGuide(settings: Settings): PairingGuide | undefined {
     ...(isPublic ? [] : ['Your server needs upstream-base-url: "https://ntfy.sh" to wake an iPhone.']),
     'To see the buttons, press and hold a notification, or open it in the app.',
   ];
-  return { server, topic, link, webLink: `${server}/${topic}`, steps: { android, ios } };
+  const page = settings.get('ENCRYPT') && pageUrlOf(settings);
+  const key = settings.get('ENCRYPT_KEY');
+  const keyLink = page && key ? pageAddress(page, { kind: 'pair', server, topic, key }) : undefined;
+  const warning = `Keep the ${keyLink ? 'key link' : 'topic'} private: whoever knows it can read your cards and answer them.`;
+  return { server, topic, link, keyLink, warning, webLink: `${server}/${topic}`, steps: { android, ios } };
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { PageProgress } from './page-exchange';
 
 /** A card on the phone that has yet to show its outcome. */
 const Standing = z.object({
@@ -26,6 +27,7 @@ export const Progress = z.object({
   hints: z.int(),
   /** The server refused or cut the card with the whole command. */
   wasCut: z.boolean(),
+  page: z.optional(PageProgress),
 });
 export type Progress = z.infer<typeof Progress>;
 

@@ -14,6 +14,13 @@ export interface Access {
 export interface Route extends Access {
   topic: string;
   os: 'android' | 'ios' | null;
+  page?: Page;
+}
+
+/** The hosted answer page. With a `key`, ENCRYPT is on: ntfy sees no text, and only sealed replies count. */
+export interface Page {
+  url: string;
+  key?: string;
 }
 
 export type Routing = { state: 'ready'; route: Route } | { state: 'off' | 'failed'; detail: string };
@@ -21,18 +28,26 @@ export type Routing = { state: 'ready'; route: Route } | { state: 'off' | 'faile
 /** The user's topic takes cards, `taps` takes what buttons post, and `side` is read in a browser. */
 export type Channel = 'main' | 'taps' | 'side';
 
+export const NEEDS_PAGE =
+  'ENCRYPT is on, so nothing is sent without the answer page. Host it ("taskbell answer-page") and set ANSWER_URL, or set ENCRYPT=0.';
+const NEEDS_KEY = 'ENCRYPT is on, so nothing is sent without a valid ENCRYPT_KEY. Run "taskbell pair" to make one.';
+
 export function routingOf(settings: Settings): Routing {
   const [problem] = settings.problems(PHONE_KEYS);
   if (problem) return { state: 'failed', detail: problem };
   const topic = settings.get('NTFY_TOPIC');
   if (!topic) return { state: 'off', detail: 'No phone is paired. Run "taskbell pair".' };
-  if (settings.get('ENCRYPT')) {
-    return {
-      state: 'failed',
-      detail: 'This version cannot encrypt, so it sends nothing. Set ENCRYPT=0 to push in clear.',
-    };
-  }
-  return { state: 'ready', route: { ...accessOf(settings), topic, os: settings.get('PHONE_OS') } };
+  const route = { ...accessOf(settings), topic, os: settings.get('PHONE_OS') };
+  const url = pageUrlOf(settings);
+  if (!settings.get('ENCRYPT')) return { state: 'ready', route: url ? { ...route, page: { url } } : route };
+  const key = settings.get('ENCRYPT_KEY');
+  if (url && key) return { state: 'ready', route: { ...route, page: { url, key } } };
+  return { state: 'failed', detail: url ? NEEDS_KEY : NEEDS_PAGE };
+}
+
+/** A mistyped address does not fall back on the publisher's page, which the user chose not to trust. */
+export function pageUrlOf(settings: Settings): string | null {
+  return settings.problems(['ANSWER_URL']).length > 0 ? null : settings.get('ANSWER_URL');
 }
 
 export function topicOf({ topic }: Pick<Route, 'topic'>, channel: Channel): string {
@@ -44,9 +59,9 @@ export function allTopics(route: Pick<Route, 'topic'>): string {
   return [topicOf(route, 'main'), topicOf(route, 'taps'), topicOf(route, 'side')].join(',');
 }
 
-/** Names a server and topic in saved state, without giving the topic away. */
-export function addressOf({ server, topic }: Route): string {
-  return digestOf(`${server}/${topic}`);
+/** Names a server and topic in saved state, without giving the topic away. A card is of no use under another page or key. */
+export function addressOf({ server, topic, page }: Route): string {
+  return digestOf(`${server}/${topic}${page ? JSON.stringify(page) : ''}`);
 }
 
 export function digestOf(text: string): string {

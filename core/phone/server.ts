@@ -1,5 +1,6 @@
 import type { Clock } from '../clock';
 import { type Card, toNtfy } from './cards/card';
+import { sealCard } from './cards/sealed';
 import { describeLow, isLow } from './ntfy/allowance';
 import { type Allowance, NtfyClient, type NtfyEvent } from './ntfy/client';
 import { failureOf, type NtfyFailure, pauseAfter } from './ntfy/failure';
@@ -38,7 +39,7 @@ export class Server {
   async publish(card: Card, route: Route): Promise<NtfyEvent> {
     if (this.failure && this.isThrottled()) throw this.failure;
     try {
-      const stored = await this.client.publish(toNtfy(card, route));
+      const stored = await this.client.publish(toNtfy(await sealCard(card, route, this.clock.now()), route));
       this.failure = undefined;
       if (this.count) this.count.sentSince++;
       if (this.allowance) this.allowance.left--;

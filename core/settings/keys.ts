@@ -1,3 +1,5 @@
+import { answerUrl } from '../../package.json';
+
 /** One key of the config file. */
 export interface Key<T> {
   fallback: T;
@@ -65,8 +67,13 @@ export const KEYS = {
   ASK_TIMEOUT: seconds(3600, 1, WEEK),
   SHARE_DIFFS: switchKey(false),
   FOLLOW_UPS: switchKey(false),
-  ANSWER_URL: optional('off, or the address of your copy of the answer page', (text) => publicAddress(text)?.href),
+  ANSWER_URL: {
+    ...optional('off, or the address of your copy of the answer page', (text) => publicAddress(text)?.href),
+    // A publisher who hosts the page names it in package.json.
+    fallback: publicAddress(answerUrl)?.href ?? null,
+  },
   ENCRYPT: switchKey(false),
+  ENCRYPT_KEY: optional('the key that "taskbell pair" made', (text) => /^[\w-]{43}$/.exec(text)?.[0]),
   PINGS: switchKey(true),
   SOUND: switchKey(false),
   AUDIBLE: switchKey(false),

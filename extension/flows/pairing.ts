@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { checkServer } from '../../core/phone/check-server';
-import { newTopic, pairingGuide } from '../../core/phone/pairing';
+import { keyChanges, newTopic, pairingGuide } from '../../core/phone/pairing';
 import { KEYS } from '../../core/settings/keys';
 import { type SettingChanges, saveSettings } from '../../core/settings/save';
 import { readSettings, type Settings } from '../../core/settings/settings';
@@ -28,7 +28,12 @@ export async function pairPhone(services: Services): Promise<void> {
   const choice = await askPhone('TaskBell: Pair Phone', settings, []);
   if (!choice) return;
   const topic = settings.get('NTFY_TOPIC') ?? newTopic();
-  saveSettings(config, { NTFY_TOPIC: topic, PHONE_OS: choice.phone, ...(choice.own && serverChanges(choice.own)) });
+  saveSettings(config, {
+    ...keyChanges(settings, false),
+    NTFY_TOPIC: topic,
+    PHONE_OS: choice.phone,
+    ...(choice.own && serverChanges(choice.own)),
+  });
   await showPairing(services);
 }
 
@@ -38,7 +43,7 @@ export async function rotateTopic(services: Services): Promise<void> {
   const warning =
     'The old topic will answer nothing more. Your phone gets no pushes until it subscribes to the new one.';
   if (!(await confirm('Replace your ntfy topic?', [warning], 'Rotate Topic'))) return;
-  saveSettings(config, { NTFY_TOPIC: newTopic() });
+  saveSettings(config, { ...keyChanges(readSettings(config), true), NTFY_TOPIC: newTopic() });
   await showPairing(services);
 }
 

@@ -1,4 +1,5 @@
 // A minute with the real programs: the tour plays the agent, and this terminal is the inbox.
+import { describePage } from '../../cli/ask';
 import { Keyboard } from '../../cli/keyboard';
 import { answerAtTerminal } from '../../cli/terminal-form';
 import type { WindowNotice } from '../../core/hub/protocol';
@@ -82,6 +83,7 @@ async function answerNext(fallback: { status: 'dismissed' | 'denied' }, asker: P
   const outcome = waitFor(() => snapshot?.recent.find((entry) => entry.request.id === request.id)?.outcome).finally(
     () => closed.abort(),
   );
+  keyboard.say(`\n${await describePage(stage.hub, request.id)}`);
   const answer = await answerAtTerminal(keyboard, request, AbortSignal.any([giveUp, closed.signal]));
   if (!answer && !closed.signal.aborted) keyboard.say('No answer came, so the tour takes that as a no.');
   await stage.hub.call('answer', { id: request.id, answer: answer ?? fallback, surface: 'terminal' });

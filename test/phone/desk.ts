@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { pathsOf } from '../../core/paths';
 import type { Origin } from '../../core/requests/origin';
 import type { RequestBody, RequestDraft } from '../../core/requests/request';
 import { draftOf } from '../rig/fake-hub';
-import { hubClient, sitAtDesk } from '../rig/hub-client';
+import { hubClient, machineOf, sitAtDesk } from '../rig/hub-client';
 import type { Ntfy } from '../rig/ntfy';
 import type { Card, Phone } from '../rig/phone';
 import { type Config, createSandbox } from '../rig/sandbox';
@@ -25,7 +27,10 @@ export async function openDesk(ntfy: Ntfy, config: Config = {}) {
   };
   const pushIs = (id: string, state: string) =>
     desk.sees(`a push that is ${state}`, ({ phone }) => phone.pushes[id]?.state === state && phone.pushes[id]);
-  return { sandbox, agent, source, ask, pushIs, ...desk };
+  const paths = pathsOf(machineOf(sandbox));
+  const hubLog = () => sandbox.read(paths.hubLog);
+  const hubRecord = (kind: string, id: string) => sandbox.readJson(join(paths.hub, kind, `${id}.json`)).record;
+  return { sandbox, agent, source, ask, pushIs, hubLog, hubRecord, ...desk };
 }
 
 export function codeOn(card: Card): string {

@@ -121,7 +121,7 @@ describe('the phone, when things fail', () => {
     await desk.sees('no push', ({ open, phone }) => open.length === 1 && phone.state === 'off');
     for (const [ENCRYPT, why] of [
       ['maybe', /ENCRYPT in .* must be/],
-      ['1', /cannot encrypt/],
+      ['1', /set ANSWER_URL/],
     ] as const) {
       desk.sandbox.writeConfig({ NTFY_TOPIC: ntfy.topic, ENCRYPT });
       await desk.sees(

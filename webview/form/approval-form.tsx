@@ -10,7 +10,7 @@ import type { FormProps } from './form-props';
 type Props = FormProps & { id: string; body: ApprovalBody; origin: Origin };
 
 /** The command has no scroll bar of its own, so the buttons come only after its last character. */
-export function ApprovalForm({ id, body, origin, draft, guarded, onDraft, onAnswer }: Props): VNode {
+export function ApprovalForm({ id, body, origin, draft, guarded, noApprove, onDraft, onAnswer }: Props): VNode {
   const command = useMemo(() => visibleCommand(body.command), [body]);
   const field = useRef<HTMLTextAreaElement>(null);
   const hasReason = draft.reason !== undefined;
@@ -30,14 +30,17 @@ export function ApprovalForm({ id, body, origin, draft, guarded, onDraft, onAnsw
       </p>
       <pre class="code command">{command}</pre>
       <p class="hint folder">in {visibleCommand(origin.cwd)}</p>
+      {noApprove && <p class="problem">{noApprove}</p>}
       <div class="actions">
-        <Button look="primary" guarded={guarded} onPress={() => onAnswer({ status: 'approved', scope: 'once' })}>
-          Approve
-        </Button>
+        {!noApprove && (
+          <Button look="primary" guarded={guarded} onPress={() => onAnswer({ status: 'approved', scope: 'once' })}>
+            Approve
+          </Button>
+        )}
         <Button guarded={guarded} onPress={deny}>
           Deny
         </Button>
-        {canGrant(origin) && (
+        {!noApprove && canGrant(origin) && (
           <Button
             guarded={guarded}
             title="Approve this exact command, in this folder, until the agent's session ends"

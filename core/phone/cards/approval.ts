@@ -11,11 +11,12 @@ import { line, paragraphs, signatureOf, titleOf } from './phrases';
 /** A notification shows this much of its first line in most states. */
 const LONGEST_DIRECT = 80;
 const PREVIEW_ROOM = 300;
+const REVIEW_IT = 'Review the whole command to approve it.';
 const AT_THE_DESK = 'Approve it at the desk: in the TaskBell inbox, or with "taskbell inbox".';
 
 /** Approve stands only on a card that holds the whole command. `wasCut`: the server has cut such a card before. */
 export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boolean): Deck {
-  const { origin, route, code } = sitting;
+  const { origin, route, code, page } = sitting;
   const masked = maskCommand(body.command, body.shell);
   const command = visibleCommand(shorten(masked.text, SIDE_ROOM + 1)).replace(/\n$/, '');
   const opening = command.trim().replaceAll('\n', ' ⏎ ');
@@ -34,14 +35,18 @@ export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boole
     const message = clip(paragraphs(preview, rest), room);
     return { subject, support, main: { channel: 'main', loud: true, title, buttons, message } };
   };
-  if (masked.deskOnly) return withoutApprove([deny], `Part of this command is masked. ${AT_THE_DESK}`);
-  const tooLong = (): Deck => withoutApprove([deny], `This command is too long for the phone. ${AT_THE_DESK}`);
-  if (wasCut || masked.text.length > SIDE_ROOM) return tooLong();
+  const review = page ? [page.button('Review')] : [];
+  if (masked.deskOnly) return withoutApprove([...review, deny], `Part of this command is masked. ${AT_THE_DESK}`);
+  const tooLong = (): Deck =>
+    withoutApprove([...review, deny], `This command is too long for the phone. ${AT_THE_DESK}`);
+  if (wasCut || (page ? !page.canApprove : masked.text.length > SIDE_ROOM)) return tooLong();
 
-  const buttons = [reply('Approve', 'approve'), deny, ...(canGrant(origin) ? [reply('This session', 'session')] : [])];
+  const session = canGrant(origin) && !page ? [reply('This session', 'session')] : [];
+  const buttons = [reply('Approve', 'approve'), deny, ...session, ...review];
   const direct: Card = { channel: 'main', loud: true, title, buttons, message: paragraphs(command, footer) };
   const isShort = command.length <= LONGEST_DIRECT && !command.includes('\n');
   if (isShort && fits(direct, route)) return { subject, support: [], main: direct };
+  if (page) return withoutApprove([...review, deny], REVIEW_IT);
 
   const rows = wrapRows(command);
   const legend = rows.some((row) => row.endsWith(GOES_ON)) && `${GOES_ON} means that the line goes on.`;
@@ -54,7 +59,7 @@ export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boole
     buttons,
   };
   if (!fits(whole, route)) return tooLong();
-  return withoutApprove([{ kind: 'side', label: 'Review' }, deny], 'Review the whole command to approve it.', [whole]);
+  return withoutApprove([{ kind: 'side', label: 'Review' }, deny], REVIEW_IT, [whole]);
 }
 
 /** A path's end says more than its start. */

@@ -1,10 +1,13 @@
+import type { Bytes, Seal } from '../../sealing/sealing';
 import { type Route, topicOf } from '../route';
 
 export type Button =
   /** Posts `body` to the topic for taps. */
   | { kind: 'reply'; label: string; body: string }
   /** Opens the side topic in the browser. */
-  | { kind: 'side'; label: string };
+  | { kind: 'side'; label: string }
+  /** Opens the answer page. */
+  | { kind: 'page'; label: string; url: string };
 
 /** One ntfy message, masked and within its size limit. */
 export interface Card {
@@ -20,6 +23,10 @@ export interface Card {
   sequenceId?: string;
   /** Tells other machines on the topic what is open. */
   tag?: string;
+  /** All that ENCRYPT lets a ping say for itself. */
+  hasFinished?: boolean;
+  /** Sealed as the card leaves. It then ends the address of the page's button, or without buttons is the message. */
+  parcel?: { under: Seal; bytes: Bytes };
 }
 
 export const MOST_BUTTONS = 3;
@@ -45,6 +52,6 @@ export function actionsOf(buttons: Button[], route: Route): object[] {
   return buttons.map((button) =>
     button.kind === 'reply'
       ? { action: 'http', label: button.label, url: `${address('taps')}?firebase=no`, body: button.body, clear: true }
-      : { action: 'view', label: button.label, url: address('side') },
+      : { action: 'view', label: button.label, url: button.kind === 'page' ? button.url : address('side') },
   );
 }

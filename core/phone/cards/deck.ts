@@ -1,6 +1,6 @@
 import type { Origin } from '../../requests/origin';
 import type { Route } from '../route';
-import type { Card } from './card';
+import type { Button, Card } from './card';
 
 /** What composing needs besides the request's body. */
 export interface Sitting {
@@ -12,6 +12,8 @@ export interface Sitting {
   code: string;
   /** The body of the button for one choice. Only an offered choice is ever signed. */
   sign(choice: string): string;
+  /** With ANSWER_URL. The page then does all that the side topic would. */
+  page?: { button(label: string): Button; canApprove: boolean };
 }
 
 /** The messages for one approval, or for one question of a request. */

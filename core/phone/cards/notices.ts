@@ -4,9 +4,10 @@ import type { Outcome } from '../../requests/outcome';
 import type { Ping } from '../../requests/ping';
 import type { RequestBody } from '../../requests/request';
 import type { Route } from '../route';
-import { clip, clipAll, costOf, roomOn } from './budget';
+import { clip, clipAll, costOf } from './budget';
 import type { Card } from './card';
 import { line, paragraphs, plainTitle, prose, signatureOf, titleOf } from './phrases';
+import { roomForNote } from './sealed';
 
 /** A ping in the user's wording. */
 export interface WordedPing {
@@ -36,11 +37,12 @@ export function outcomeNote(outcome: Outcome, body: RequestBody): string {
 /** One ping, or a digest of several with the newest first. */
 export function pingCard(pings: WordedPing[], route: Route): Card {
   const [only] = pings;
+  const hasFinished = pings.every(({ ping }) => ping.event === 'done');
   if (only && pings.length === 1) {
     const title = plainTitle(only.title);
     const signature = signatureOf(only.ping.origin);
-    const body = clip(prose(only.body), roomOn({ title, buttons: [] }, route) - costOf(`\n\n${signature}`));
-    return { channel: 'main', loud: true, title, message: paragraphs(body, signature), buttons: [] };
+    const body = clip(prose(only.body), roomForNote(title, route) - costOf(`\n\n${signature}`));
+    return { channel: 'main', loud: true, hasFinished, title, message: paragraphs(body, signature), buttons: [] };
   }
   const projects = [...new Set(pings.map(({ ping }) => ping.origin.project))];
   const title = plainTitle(`${pings.length} updates · ${projects.join(', ')}`);
@@ -51,7 +53,7 @@ export function pingCard(pings: WordedPing[], route: Route): Card {
     .slice(0, MOST_IN_DIGEST);
   const unshown = pings.length - shown.length;
   const more = unshown > 0 ? `And ${unshown} more.` : '';
-  const room = roomOn({ title, buttons: [] }, route) - costOf(more) - shown.length * costOf('\n\n\n');
+  const room = roomForNote(title, route) - costOf(more) - shown.length * costOf('\n\n\n');
   const share = Math.floor(room / shown.length);
   const signatures = shown.map(({ ping }) => signatureOf(ping.origin, Math.min(120, share / 2 - 10)));
   const news = clipAll(
@@ -59,5 +61,5 @@ export function pingCard(pings: WordedPing[], route: Route): Card {
     room - costOf(signatures.join('')),
   );
   const entries = news.map((text, index) => `${text}\n${signatures[index]}`);
-  return { channel: 'main', loud: true, title, message: paragraphs(...entries, more), buttons: [] };
+  return { channel: 'main', loud: true, hasFinished, title, message: paragraphs(...entries, more), buttons: [] };
 }

@@ -10,12 +10,15 @@ import { line, paragraphs, plainTitle, prose, signatureOf, titleOf } from './phr
 const MOST_TAPPABLE = 9;
 /** Three labels share the width of a notification. */
 const LABEL_ROOM = 24;
+const OPENING_ROOM = 300;
+const READ_ALL = 'Open it to read all and answer.';
 
 /** The cards for the request's question at `step`. The context goes with the first. */
 export function questionDeck(body: QuestionBody, step: number, question: Question, sitting: Sitting): Deck {
-  const { origin, route, code, ownTitle } = sitting;
+  const { origin, route, code, ownTitle, page } = sitting;
   const count = body.questions.length;
-  const lead = count > 1 ? `Question ${step + 1} of ${count}` : 'Question';
+  const several = page ? `${count} questions` : `Question ${step + 1} of ${count}`;
+  const lead = count > 1 ? several : 'Question';
   const title = ownTitle && count === 1 ? plainTitle(ownTitle) : titleOf(lead, ownTitle ?? origin.project);
   const subject = line(question.question, SUBJECT_ROOM);
   const signature = signatureOf(origin);
@@ -28,6 +31,19 @@ export function questionDeck(body: QuestionBody, step: number, question: Questio
   // A typed number picks an option, so the numbers are shown wherever typing is offered.
   const shownList = !mustType && choices.length <= MOST_BUTTONS && areWhole(choices, options) ? [] : list;
   const advice = howToType(question, code);
+
+  // A card keeps its own choices only if it shows all that there is to read, and has room for them beside the page's.
+  const leadingToPage = (open: Button): Card => {
+    const isTappable = choices.length < MOST_BUTTONS;
+    const typing = route.os === 'android' && (mustType || !isTappable) && advice;
+    const message = paragraphs(text, (isTappable ? shownList : list).join('\n'), context, typing, signature);
+    const card: Card = { channel: 'main', loud: true, title, message, buttons: [...(isTappable ? choices : []), open] };
+    if (count === 1 && fits(card, route)) return card;
+    const rest = paragraphs(READ_ALL, signature);
+    const room = Math.min(OPENING_ROOM, roomOn({ title, buttons: [open] }, route) - costOf(`\n\n${rest}`));
+    return { ...card, buttons: [open], message: paragraphs(clip(text, room), rest) };
+  };
+  if (page) return { subject, support: [], main: leadingToPage(page.button('Open')) };
 
   const sideCard = (): Card => {
     const buttons = choices.length <= MOST_BUTTONS ? choices : [];
@@ -67,7 +83,7 @@ export function questionDeck(body: QuestionBody, step: number, question: Questio
     message: paragraphs(text, shownList.join('\n'), 'There is context to read first.', footer),
   };
   if (context && choices.length < MOST_BUTTONS && fits(brief, route)) return { subject, support, main: brief };
-  const rest = paragraphs('Open it to read all and answer.', signature);
+  const rest = paragraphs(READ_ALL, signature);
   const opening = clip(text, roomOn({ title, buttons: [read] }, route) - costOf(`\n\n${rest}`));
   return { subject, support, main: { ...whole, buttons: [read], message: paragraphs(opening, rest) } };
 }

@@ -1,0 +1,86 @@
+import * as z from 'zod/mini';
+import type { HubContext } from '../hub/context';
+import type { Entry } from '../hub/request-book';
+import { Reply, type Status } from '../page/messages';
+import { endingOf, unpackAnswer } from '../page/replies';
+import type { Receipt } from '../requests/outcome';
+import { jsonBytes, unsealJson } from '../sealing/sealing';
+import { sealFor, sideParcel } from './cards/page';
+import { line } from './cards/phrases';
+import type { Letter } from './outbox';
+import type { Route } from './route';
+
+/** What the answer page was given for one request, and what it has been told since. */
+export const PageProgress = z.object({
+  digest: z.string(),
+  canApprove: z.boolean(),
+  /** The attempts that have had their one hearing. */
+  heard: z.array(z.string()),
+  winner: z.optional(z.string()),
+  toldEnding: z.boolean(),
+});
+export type PageProgress = z.infer<typeof PageProgress>;
+
+export interface PageSeat extends Pick<HubContext, 'log' | 'requests'> {
+  route: Route;
+  entry(): Entry;
+  progress(): PageProgress | undefined;
+  keep(progress: PageProgress): void;
+}
+
+/** Without ENCRYPT, whoever reads the topic can seal a reply, and must not be able to spend the quota through us. */
+const MOST_REFUSALS = 10;
+const DESK_ONLY: Receipt = { result: 'refused', problem: 'This can be approved only at the desk.' };
+
+/** Hears the phone's page, and tells it what became of its request. */
+export class PageExchange {
+  private readonly refusals: Status[] = [];
+  private hasGivenWay = false;
+
+  constructor(private readonly seat: PageSeat) {}
+
+  async hear(sealed: string): Promise<void> {
+    const { seat } = this;
+    const { id, body } = seat.entry().request;
+    const { digest } = seat.progress() ?? {};
+    const reply = digest && (await unsealJson(sealFor(seat.entry(), seat.route, digest, 'reply'), sealed, Reply));
+    const progress = seat.progress();
+    if (!reply || !progress) return seat.log('ignored a reply with a wrong seal', { request: id });
+    const { attempt } = reply;
+    if (progress.heard.includes(attempt)) return seat.log('ignored a repeated reply', { request: id });
+
+    const answer = unpackAnswer(body, reply.answer);
+    const isAllowed = progress.canApprove || answer.status === 'denied' || answer.status === 'dismissed';
+    const receipt = isAllowed ? seat.requests.answer(id, answer, 'phone') : DESK_ONLY;
+    if (receipt.result !== 'accepted') seat.log(`a reply from the page was ${receipt.result}`, { request: id });
+    if (receipt.result !== 'accepted' && progress.heard.length >= MOST_REFUSALS) return;
+    if (receipt.result === 'refused')
+      this.refusals.push({ state: 'refused', attempt, problem: line(receipt.problem, 300) });
+    const winner = receipt.result === 'accepted' ? attempt : progress.winner;
+    seat.keep({ ...progress, heard: [...progress.heard, attempt], winner });
+    this.hasGivenWay = false;
+  }
+
+  /** A page that has replied is waiting, so what it is owed never gives way to the quota. */
+  nextLetter(mayGiveWay: boolean): Letter | undefined {
+    const entry = this.seat.entry();
+    const progress = this.seat.progress();
+    if (!progress) return undefined;
+    const letterOf = (status: Status, onTaken: () => void, onDropped: () => void): Letter => {
+      const under = sealFor(entry, this.seat.route, progress.digest, 'status');
+      return { card: sideParcel(entry, { under, bytes: jsonBytes(status) }), onTaken, onDropped };
+    };
+    if (entry.state === 'open') {
+      const [refusal] = this.refusals;
+      const settle = (): unknown => this.refusals.shift();
+      return refusal && letterOf(refusal, settle, settle);
+    }
+    if (progress.toldEnding || this.hasGivenWay || (!mayGiveWay && progress.heard.length === 0)) return undefined;
+    const ending = endingOf(entry.outcome, progress.winner);
+    return letterOf(
+      { ...ending, words: line(ending.words, 300) },
+      () => this.seat.keep({ ...progress, toldEnding: true }),
+      () => (this.hasGivenWay = true),
+    );
+  }
+}
