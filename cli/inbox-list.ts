@@ -12,13 +12,14 @@ interface Screen {
 const RECENT_LISTED = 5;
 
 /** The inbox as lines of text. On a screen it is cut to fit, with the oldest requests in view. */
-export function listInbox({ open, sessions, recent, phone }: Snapshot, now: number, screen?: Screen): string[] {
+export function listInbox(snapshot: Snapshot, now: number, screen?: Screen): string[] {
+  const { open, followUps = [], sessions, recent, phone } = snapshot;
+  const labelOf = (id: string): string => (screen ? `${screen.numbers.get(id)}.`.padStart(4) : '   -');
   const waiting = open.flatMap((request) => {
     const { id, body, origin, expiresAt } = request;
     const push = phone.pushes[id];
-    const label = screen ? `${screen.numbers.get(id)}.`.padStart(4) : '   -';
     return [
-      `${label} ${body.kind === 'approval' ? 'Approve?' : 'Question:'} ${summarize(request, 200)}`,
+      `${labelOf(id)} ${body.kind === 'approval' ? 'Approve?' : 'Question:'} ${summarize(request, 200)}`,
       ...(body.kind === 'approval' ? [`     It ${headline(body.reason, 200)}.`] : []),
       `     ${describeDuration(expiresAt - now)} left · ${describeSession(origin)}`,
       ...(push?.state === 'failed' ? [`     Not sent to the phone: ${push.cause}`] : []),
@@ -35,6 +36,10 @@ export function listInbox({ open, sessions, recent, phone }: Snapshot, now: numb
   const lines = [
     `TaskBell: ${open.length === 0 ? 'nothing is' : open.length} waiting. Phone: ${phone.state}. ${phone.detail}`,
     ...section('Waiting for you', waiting),
+    ...section(
+      'Ready for a next instruction',
+      followUps.map(({ id, origin }) => `${labelOf(id)} ${describeSession(origin)}`),
+    ),
     ...section('Sessions', agents),
     ...section('Recent', outcomes),
   ];
@@ -44,13 +49,14 @@ export function listInbox({ open, sessions, recent, phone }: Snapshot, now: numb
 }
 
 /** Without each caller's process ids and desktop variables, which are the hub's own business. */
-export function printableSnapshot({ open, sessions, recent, phone, snoozedUntil }: Snapshot): object {
+export function printableSnapshot({ open, followUps = [], sessions, recent, phone, snoozedUntil }: Snapshot): object {
   const plain = <T extends { origin: Origin }>(item: T): T => ({
     ...item,
     origin: { ...item.origin, terminal: undefined },
   });
   return {
     requests: open.map(plain),
+    followUps: followUps.map(plain),
     sessions: sessions.map(plain),
     recent: recent.map((entry) => ({ ...entry, request: plain(entry.request) })),
     phone,

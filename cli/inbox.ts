@@ -4,6 +4,7 @@ import { detachedClient } from '../core/hub/detached';
 import type { Snapshot } from '../core/hub/snapshot';
 import { Listeners } from '../core/listeners';
 import { thisMachine } from '../core/machine';
+import { outcomeOf } from '../core/requests/answers';
 import type { Request } from '../core/requests/request';
 import { describeOutcome, describeRefusal } from '../core/requests/wording';
 import { listInbox, printableSnapshot } from './inbox-list';
@@ -53,7 +54,9 @@ class LiveInbox {
     const ticker = setInterval(() => this.changed.emit(), REDRAW_EVERY_MS);
     try {
       for (let line = await this.choose(); line !== undefined && !/^q(uit)?$/i.test(line); line = await this.choose()) {
-        const request = this.snapshot?.open.find(({ id }) => !line || String(this.numbers.get(id)) === line);
+        const request = line
+          ? this.answerable().find(({ id }) => String(this.numbers.get(id)) === line)
+          : this.snapshot?.open[0];
         this.tell(request ? await this.answer(request) : line && 'No open request has that number.');
       }
     } finally {
@@ -62,9 +65,13 @@ class LiveInbox {
     }
   }
 
+  private answerable(): Request[] {
+    return [...(this.snapshot?.open ?? []), ...(this.snapshot?.followUps ?? [])];
+  }
+
   private take(snapshot: Snapshot): void {
     this.snapshot = snapshot;
-    for (const { id } of snapshot.open) this.numbers.set(id, this.numbers.get(id) ?? this.numbers.size + 1);
+    for (const { id } of this.answerable()) this.numbers.set(id, this.numbers.get(id) ?? this.numbers.size + 1);
     this.changed.emit();
   }
 
@@ -92,14 +99,14 @@ class LiveInbox {
   private async answer(request: Request): Promise<string> {
     const { id } = request;
     const closed = new AbortController();
-    const stopWatching = this.changed.add(() => this.snapshot?.open.some((open) => open.id === id) || closed.abort());
+    const stopWatching = this.changed.add(() => this.answerable().some((open) => open.id === id) || closed.abort());
     this.keyboard.sayAbove('An empty line goes back to the list.', true);
     const answer = await answerAtTerminal(this.keyboard, request, closed.signal);
     stopWatching();
     const number = `#${this.numbers.get(id)}`;
     if (answer) {
       const receipt = await this.hub.call('answer', { id, answer, surface: 'terminal' });
-      return `${number}: ${receipt.result === 'accepted' ? describeOutcome({ ...answer, surface: 'terminal' }) : describeRefusal(receipt)}`;
+      return `${number}: ${receipt.result === 'accepted' ? describeOutcome(outcomeOf(request, answer, 'terminal')) : describeRefusal(receipt)}`;
     }
     const elsewhere = this.snapshot?.recent.find((entry) => entry.request.id === id);
     return elsewhere ? `${number}: ${describeOutcome(elsewhere.outcome)}` : '';

@@ -1,7 +1,8 @@
-import { canGrant, hasNumberLabels, readTypedChoice } from '../core/requests/answers';
+import { canGrant, hasNumberLabels, readTypedChoice, readTypedDenial } from '../core/requests/answers';
 import type { Origin } from '../core/requests/origin';
 import type { Answer } from '../core/requests/outcome';
 import type { ApprovalBody, Question, QuestionBody, Request } from '../core/requests/request';
+import { wholeText, wordsFor } from '../core/requests/subject';
 import { describeSession } from '../core/requests/wording';
 import { headline, visibleCommand, visibleText } from '../core/text';
 import type { Keyboard } from './keyboard';
@@ -60,18 +61,21 @@ async function askApproval(
   origin: Origin,
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
-  const lines = body.command.split('\n').length;
-  keyboard.say(`In ${visibleCommand(origin.cwd)}:\n\n${quoted(visibleCommand(body.command))}\n`);
+  const whole = wholeText(body);
+  const lines = (body.subject?.content ?? body.command).split('\n').length;
+  const { noun, ask } = wordsFor(body);
+  const offersGrant = !body.subject && canGrant(origin);
+  keyboard.say(`In ${visibleCommand(origin.cwd)}:\n\n${quoted(whole)}\n`);
   // Below the command, where they are still in view when its start has scrolled away.
-  keyboard.say(`This ${lines > 1 ? `command of ${lines} lines` : 'command'} ${headline(body.reason, 300)}.`);
-  const prompt = `Run it? yes, ${canGrant(origin) ? 'session (yes for this session), ' : ''}no, or no and a reason: `;
+  keyboard.say(`This ${noun}${lines > 1 ? ` of ${lines} lines` : ''} ${headline(body.reason, 300)}.`);
+  const prompt = `${body.subject ? ask : 'Run it?'} yes, ${offersGrant ? 'session (yes for this session), ' : ''}no, or no and a reason: `;
   for (;;) {
     const line = (await keyboard.read(prompt, signal))?.trim();
     if (!line) return undefined;
     if (/^(y|yes|approve)$/i.test(line)) return { status: 'approved', scope: 'once' };
-    if (/^session$/i.test(line) && canGrant(origin)) return { status: 'approved', scope: 'session' };
-    const denial = /^(?:n|no|deny)(?:$|[\s,.:;!]+(.*))/i.exec(line);
-    if (denial) return { status: 'denied', reason: denial[1] || undefined };
+    if (/^session$/i.test(line) && offersGrant) return { status: 'approved', scope: 'session' };
+    const denial = readTypedDenial(line.replace(/^n\b/i, 'no'));
+    if (denial) return denial;
     keyboard.say('Type yes or no.');
   }
 }

@@ -1,5 +1,6 @@
 import type { Answer } from '../core/requests/outcome';
 import type { Request } from '../core/requests/request';
+import { wordsFor } from '../core/requests/subject';
 import { describeOrigin, summarize } from '../core/requests/wording';
 import { headline } from '../core/text';
 
@@ -26,10 +27,10 @@ export function requestToast(request: Request, title?: string): Toast {
   const lead = title ?? describeOrigin(request.origin);
   if (body.kind === 'approval') {
     const shown = inert(summarize(request, LONGEST_COMMAND));
-    const message = inert(`${lead}: Run this? It ${headline(body.reason, 160)}: ${shown}`);
+    const message = inert(`${lead}: ${wordsFor(body).ask} It ${headline(body.reason, 160)}: ${shown}`);
     const deny: ToastButton = { title: 'Deny', answer: { status: 'denied' } };
     // Toasts fold white space, cut long text and reorder right-to-left letters. Plain ASCII must come through unchanged.
-    const isWhole = shown === body.command && /^[ -~]+$/.test(shown);
+    const isWhole = !body.subject && shown === body.command && /^[ -~]+$/.test(shown);
     const approve: ToastButton = { title: 'Approve', answer: { status: 'approved', scope: 'once' } };
     return { message, buttons: isWhole ? [approve, deny, { title: 'Review' }] : [{ title: 'Review' }, deny] };
   }

@@ -4,12 +4,13 @@ import type { HubContext } from '../hub/context';
 import type { OpenEntry } from '../hub/request-book';
 import type { DeskPage } from '../page/desk-page';
 import type { Phone } from '../phone/phone';
-import type { Overrides } from '../requests/origin';
+import { isFollowUp } from '../requests/follow-up';
+import type { Origin, Overrides } from '../requests/origin';
 import type { Delivery, Ping } from '../requests/ping';
 import type { Session, SessionEvent } from '../sessions/session';
 import { sessionKey } from '../sessions/transitions';
 import { Desk } from './desk';
-import { rulesOf } from './escalation';
+import { escalate, rulesOf } from './escalation';
 import type { HeldPing } from './held-pings';
 import { Lookout } from './lookout';
 import { PingAlerts } from './ping-alerts';
@@ -93,6 +94,14 @@ export class Dispatcher {
       : [{ surface: 'phone', result: 'held', detail }, ...known];
   }
 
+  async isAway(origin: Origin, overrides: Overrides): Promise<boolean> {
+    this.workplace.note(origin);
+    const { signs } = await this.lookout.look([origin]);
+    const now = this.hub.clock.now();
+    const rules = rulesOf(this.hub.settings.read(overrides));
+    return escalate({ kind: 'request', createdAt: now, desk: 'undecided' }, signs, rules, now).place === 'away';
+  }
+
   holdsPings(): boolean {
     return this.pings.list().length > 0;
   }
@@ -103,7 +112,7 @@ export class Dispatcher {
   }
 
   private resume(): void {
-    const open = this.hub.requests.listOpen();
+    const open = this.hub.requests.listWaiting();
     const known = [
       ...this.hub.sessions.list(),
       ...this.pings.list().map(({ ping }) => ping),
@@ -115,6 +124,8 @@ export class Dispatcher {
   }
 
   private admit(entry: OpenEntry): void {
+    // Its turn's ping speaks for it.
+    if (isFollowUp(entry.request)) return;
     const { origin } = entry.request;
     const settings = this.hub.settings.read(entry.overrides);
     this.workplace.note(origin);
@@ -136,10 +147,13 @@ export class Dispatcher {
   }
 
   private noteTurnEnd(session: Session, event: TurnEnd, overrides: Overrides): string {
-    const isAsking = this.hub.requests.listOpen().some(({ request }) => sessionKey(request.origin) === session.key);
+    const isAsking = this.hub.requests.listWaiting().some(({ request }) => sessionKey(request.origin) === session.key);
     const why = this.turnEnds.whyNoPing(session, event, isAsking);
     if (why) return `no ping: ${why}`;
-    const ping = pingOf(session, event, session.heardAt);
+    const followUp = this.hub.requests
+      .listOpen()
+      .find(({ request }) => isFollowUp(request) && sessionKey(request.origin) === session.key)?.request.id;
+    const ping = { ...pingOf(session, event, session.heardAt), ...(followUp && { followUp }) };
     const background = event.type === 'finished' ? event.background : [];
     const { did, isTaken } = this.take({ ping, overrides, ofTurn: true, background });
     // An unseen result gives way only to a newer result that the user will hear of.

@@ -67,11 +67,11 @@ export function wordRequest({ body, origin }: Request, settings: Settings): Requ
 
 type Gist = Pick<RequestWords, 'title' | 'choices'> & { message: string };
 
-function wordApproval({ command, shell, reason }: ApprovalBody): Gist {
+function wordApproval({ command, shell, reason, subject }: ApprovalBody): Gist {
   const masked =
     command.length > READ_LENGTH ? maskText(shorten(command, READ_LENGTH)) : maskCommand(command, shell).text;
   const shown = visibleCommand(shorten(masked, BODY_LENGTH));
-  const isWhole = masked === command && shown.length <= WHOLE_ON_A_BANNER && !shown.includes('\n');
+  const isWhole = !subject && masked === command && shown.length <= WHOLE_ON_A_BANNER && !shown.includes('\n');
   const approve = { label: 'Approve', answer: { status: 'approved', scope: 'once' } } as const;
   return {
     title: 'needs approval',

@@ -8,6 +8,7 @@ import type { Machine } from '../machine';
 import { DeskPage } from '../page/desk-page';
 import { pathsOf, shortHost } from '../paths';
 import { Phone } from '../phone/phone';
+import { isFollowUp } from '../requests/follow-up';
 import type { ClosedRequest } from '../requests/outcome';
 import { withWaiting } from '../sessions/transitions';
 import { LiveSettings } from '../settings/live-settings';
@@ -59,7 +60,8 @@ export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own
     watchers.flush();
     peer.notify(notice);
   });
-  for (const event of [requests.opened, requests.closed, sessions.changed, grants.changed]) event.add(changed);
+  for (const event of [requests.opened, requests.closed, requests.revised, sessions.changed, grants.changed])
+    event.add(changed);
 
   const context: HubContext = { machine, paths, clock, log, openShelf, settings, requests, sessions, windows, changed };
   const snooze = own(new Snooze(context));
@@ -91,15 +93,24 @@ export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own
 }
 
 function snapshotOf({ requests, sessions, grants, phone, snooze }: HubParts): Snapshot {
-  const open = requests.listOpen().map(({ request }) => request);
+  const open = requests.listWaiting().map(({ request }) => request);
   return {
     open,
-    recent: requests.listClosed().slice(0, RECENT_SHOWN).map(withoutTicket),
+    followUps: requests
+      .listOpen()
+      .map(({ request }) => request)
+      .filter(isFollowUp),
+    recent: requests.listClosed().filter(isWorthListing).slice(0, RECENT_SHOWN).map(withoutTicket),
     sessions: withWaiting(sessions.list(), open),
     grants: grants.list(),
     snoozedUntil: snooze.until,
     phone: phone.status(),
   };
+}
+
+/** Most finished turns get no reply, and that is no news. */
+function isWorthListing({ request, outcome }: ClosedEntry): boolean {
+  return !isFollowUp(request) || outcome.status === 'answered';
 }
 
 /** One object for each entry, because watchers are sent only what they have not seen. */

@@ -2,7 +2,8 @@ import * as z from 'zod/mini';
 import type { Cancel, Clock } from '../clock';
 import { messageOf, UserError } from '../errors';
 import { Listeners } from '../listeners';
-import { answerProblem } from '../requests/answers';
+import { answerProblem, outcomeOf } from '../requests/answers';
+import { isFollowUp } from '../requests/follow-up';
 import { bodyProblem, LIMITS } from '../requests/limits';
 import { type Origin, Overrides } from '../requests/origin';
 import { type Answer, ClosedRequest, type Outcome, type Receipt, type Surface } from '../requests/outcome';
@@ -30,6 +31,8 @@ export class RequestBook {
   readonly opened = new Listeners<[OpenEntry]>();
   /** The second argument is the request in full. */
   readonly closed = new Listeners<[ClosedEntry, Request]>();
+  /** The agent has shown what became of an outcome. */
+  readonly revised = new Listeners<[ClosedEntry]>();
   /** Both maps are in order of time. */
   private readonly openById = new Map<string, OpenEntry>();
   private readonly closedById = new Map<string, ClosedEntry>();
@@ -58,6 +61,11 @@ export class RequestBook {
     return [...this.openById.values()];
   }
 
+  /** Those that hold an agent up, which a follow-up does not. */
+  listWaiting(): OpenEntry[] {
+    return this.listOpen().filter(({ request }) => !isFollowUp(request));
+  }
+
   /** Newest first. */
   listClosed(): ClosedEntry[] {
     return [...this.closedById.values()].toReversed();
@@ -69,8 +77,8 @@ export class RequestBook {
     if (known) return known;
     const problem = bodyProblem(draft.body);
     if (problem) throw new UserError(problem);
-    const { id, body, expiresAt, overrides, immediate = false } = draft;
-    const request: Request = { id, origin, body, createdAt: this.clock.now(), expiresAt };
+    const { id, body, expiresAt, overrides, call, immediate = false } = draft;
+    const request: Request = { id, origin, body, createdAt: this.clock.now(), expiresAt, ...(call && { call }) };
     const entry: OpenEntry = { state: 'open', request, nonce: this.newNonce(), overrides, immediate };
     if (settled) return this.close(entry, settled);
     if (this.openById.size >= LIMITS.openRequests) {
@@ -96,7 +104,7 @@ export class RequestBook {
     const problem = answerProblem(entry.request, answer);
     if (problem) return { result: 'refused', problem };
     try {
-      this.close(entry, { ...answer, surface });
+      this.close(entry, outcomeOf(entry.request, answer, surface));
     } catch (error) {
       if (this.openById.has(id)) return { result: 'refused', problem: messageOf(error) };
       throw error;
@@ -107,6 +115,17 @@ export class RequestBook {
   withdraw(id: string, reason: string): void {
     const entry = this.openById.get(id);
     if (entry) this.close(entry, { status: 'withdrawn', reason });
+  }
+
+  /** Records what the agent did with its own dialog, or with an answer that was sent. It has the last word. */
+  conclude(id: string, outcome: Outcome): void {
+    const entry = this.get(id);
+    if (entry?.state === 'open') this.close(entry, outcome, 'trySave');
+    if (entry?.state !== 'closed') return;
+    const revised = { ...entry, outcome };
+    this.closedById.set(id, revised);
+    this.shelf.trySave(id, revised);
+    this.revised.emit(revised);
   }
 
   collect(id: string): void {
@@ -129,7 +148,7 @@ export class RequestBook {
     );
   }
 
-  private close(entry: OpenEntry, outcome: Outcome): ClosedEntry {
+  private close(entry: OpenEntry, outcome: Outcome, how: 'save' | 'trySave' = 'save'): ClosedEntry {
     const { id } = entry.request;
     const closed: ClosedEntry = {
       ...entry,
@@ -140,7 +159,7 @@ export class RequestBook {
       collected: outcome.status === 'withdrawn',
     };
     // A person's answer counts only once it is saved. The next hub would reach the other outcomes by itself.
-    if ('surface' in outcome) this.shelf.save(id, closed);
+    if ('surface' in outcome) this.shelf[how](id, closed);
     else this.shelf.trySave(id, closed);
     this.expiries.get(id)?.();
     this.expiries.delete(id);
@@ -168,7 +187,11 @@ function abridge(request: Request): Request {
     ...request,
     body:
       body.kind === 'approval'
-        ? { ...body, command: shorten(body.command, ABRIDGED_COMMAND) }
+        ? {
+            ...body,
+            command: shorten(body.command, ABRIDGED_COMMAND),
+            ...(body.subject && { subject: { ...body.subject, content: '' } }),
+          }
         : { ...body, context: undefined },
   };
 }

@@ -23,6 +23,8 @@ export type PhoneStatus = z.infer<typeof PhoneStatus>;
 const standing = {
   sessions: z.array(Session),
   grants: z.array(Grant),
+  /** One for each finished session that takes a next instruction. They are answered like any request. */
+  followUps: z.optional(z.array(Request)),
   phone: PhoneStatus,
   snoozedUntil: z.optional(z.number()),
 };

@@ -1,4 +1,4 @@
-import { readTypedChoice } from '../requests/answers';
+import { readTypedChoice, readTypedDenial } from '../requests/answers';
 import type { Answer } from '../requests/outcome';
 import type { Question, RequestBody } from '../requests/request';
 import { howToType } from './cards/question';
@@ -19,9 +19,8 @@ export function moveOfText(text: string, code: string, question: Question | unde
     const chosen = readTypedChoice(question, text);
     return chosen ? { kind: 'choose', chosen } : { kind: 'hint', advice: howToAnswer(code, question) };
   }
-  const [refusal] = /^(?:no|deny)(?:$|[\s,.:;!]+)/i.exec(text) ?? [];
-  if (refusal === undefined) return { kind: 'hint', advice: howToAnswer(code, undefined) };
-  return { kind: 'decide', answer: { status: 'denied', reason: text.slice(refusal.length) || undefined } };
+  const answer = readTypedDenial(text);
+  return answer ? { kind: 'decide', answer } : { kind: 'hint', advice: howToAnswer(code, undefined) };
 }
 
 export function moveOfTap(choice: string, question: Question | undefined): Move | undefined {

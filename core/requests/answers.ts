@@ -1,6 +1,6 @@
+import { isFollowUp } from './follow-up';
 import { LIMITS, sizeProblem } from './limits';
-import type { Origin } from './origin';
-import type { Answer } from './outcome';
+import type { Answer, Outcome, Surface } from './outcome';
 import type { Question, Request } from './request';
 
 /** Why this answer does not fit the request, if it does not. */
@@ -8,6 +8,8 @@ export function answerProblem({ body, origin }: Request, answer: Answer): string
   if (body.kind === 'approval') {
     if (answer.status === 'denied') return sizeProblem('The reason', answer.reason ?? '', LIMITS.answer);
     if (answer.status !== 'approved') return 'This is an approval. Approve or deny it.';
+    if (answer.scope === 'session' && body.subject)
+      return 'Only a command can be approved for a session. Approve once.';
     return answer.scope === 'session' && !canGrant(origin) ? 'This agent names no session. Approve once.' : undefined;
   }
   if (answer.status === 'dismissed') return undefined;
@@ -16,8 +18,19 @@ export function answerProblem({ body, origin }: Request, answer: Answer): string
   return body.questions.map((question, index) => choiceProblem(question, answer.answers[index] ?? [])).find(Boolean);
 }
 
-/** Whether "This session" can be offered. */
-export function canGrant(origin: Origin): boolean {
+/** What a fitting answer makes of a request. */
+export function outcomeOf(request: Request, answer: Answer, surface: Surface): Outcome {
+  const { call, origin } = request;
+  if (call?.dialog === 'racing' || (isFollowUp(request) && answer.status === 'answered')) {
+    return { ...answer, surface, delivery: 'sent' };
+  }
+  return call?.asksAgain && answer.status === 'approved'
+    ? { ...answer, surface, note: `${origin.agentName} may still ask at the desk` }
+    : { ...answer, surface };
+}
+
+/** Whether "This session" can be offered for a command. */
+export function canGrant(origin: Request['origin']): boolean {
   return Boolean(origin.sessionId);
 }
 
@@ -50,4 +63,10 @@ export function readTypedChoice(question: Question, line: string): string[] | un
 /** Such options are listed without numbers, because a typed number could then mean two things. */
 export function hasNumberLabels(question: Question): boolean {
   return question.options.some((option) => /^\s*\d+\s*$/.test(option));
+}
+
+/** Typed text whose first word is "no" or "deny". The rest is the reason. */
+export function readTypedDenial(text: string): Answer | undefined {
+  const [refusal] = /^(?:no|deny)(?:$|[\s,.:;!]+)/i.exec(text) ?? [];
+  return refusal === undefined ? undefined : { status: 'denied', reason: text.slice(refusal.length) || undefined };
 }

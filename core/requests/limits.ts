@@ -18,7 +18,12 @@ export const LIMITS = {
 
 /** Why this body cannot be asked, if it cannot. */
 export function bodyProblem(body: RequestBody): string | undefined {
-  if (body.kind === 'approval') return sizeProblem('The command', body.command, LIMITS.command);
+  if (body.kind === 'approval') {
+    return (
+      sizeProblem('The command', body.command, LIMITS.command) ??
+      sizeProblem("The tool's input", body.subject?.content ?? '', LIMITS.command)
+    );
+  }
   const count = body.questions.length;
   if (count < 1 || count > LIMITS.questions) return `Ask 1 to ${LIMITS.questions} questions at a time, not ${count}.`;
   for (const { question, options, allowFreeText } of body.questions) {

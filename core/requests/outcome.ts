@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { Request } from './request';
 
-/** Where an answer came from. `grant` is an earlier "This session". */
-export const Surface = z.enum(['editor', 'terminal', 'banner', 'page', 'phone', 'grant']);
+/** Where an answer came from. `grant` is an earlier "This session", and `dialog` is the agent's own. */
+export const Surface = z.enum(['editor', 'terminal', 'banner', 'page', 'phone', 'grant', 'dialog']);
 export type Surface = z.infer<typeof Surface>;
 
 /** What a person can say to a request. */
@@ -15,8 +15,16 @@ export const Answer = z.discriminatedUnion('status', [
 ]);
 export type Answer = z.infer<typeof Answer>;
 
+const given = {
+  surface: Surface,
+  /** For an answer that the agent may not take: `sent` until it shows whether it has. */
+  delivery: z.optional(z.enum(['sent', 'confirmed', 'failed'])),
+  /** Why a delivery failed, or what is still to come at the desk. */
+  note: z.optional(z.string()),
+};
+
 export const Outcome = z.union([
-  z.intersection(Answer, z.object({ surface: Surface })),
+  z.intersection(Answer, z.object(given)),
   z.object({ status: z.literal('expired') }),
   z.object({ status: z.literal('withdrawn'), reason: z.string() }),
 ]);

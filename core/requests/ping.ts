@@ -25,6 +25,8 @@ export const Ping = z.object({
   ...content,
   origin: Origin,
   createdAt: z.number(),
+  /** The follow-up that takes a reply to it. */
+  followUp: z.optional(Id),
 });
 export type Ping = z.infer<typeof Ping>;
 

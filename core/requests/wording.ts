@@ -11,10 +11,20 @@ const PLACES: Record<Surface, string> = {
   page: 'on the answer page',
   phone: 'from the phone',
   grant: 'earlier, for this session',
+  dialog: "in the agent's own dialog",
 };
+
+const DELIVERIES = { sent: ', sent to the agent', confirmed: ', and the agent took it', failed: ', but not delivered' };
 
 /** "Approved from the phone". */
 export function describeOutcome(outcome: Outcome): string {
+  const decision = describeDecision(outcome);
+  if (!('surface' in outcome)) return decision;
+  const delivery = outcome.delivery ? DELIVERIES[outcome.delivery] : '';
+  return `${decision}${delivery}${outcome.note ? `: ${outcome.note}` : ''}`;
+}
+
+function describeDecision(outcome: Outcome): string {
   switch (outcome.status) {
     case 'answered':
       return `Answered ${PLACES[outcome.surface]}`;
