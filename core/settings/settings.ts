@@ -3,6 +3,7 @@ import { messageOf, UserError } from '../errors';
 import { readIfPresent } from '../private-files';
 import type { Overrides } from '../requests/origin';
 import { isEventKey, isKeyName, type Key, type KeyName, KEYS, switchKey, type ValueOf } from './keys';
+import { misreadKeys } from './misread';
 
 export interface EventSettings {
   enabled: boolean;
@@ -16,6 +17,8 @@ const EVENT_SWITCH = switchKey(true);
 /** The config file at one moment, under one caller's overrides. An invalid value reads as the default. */
 export class Settings {
   private readonly saved: Record<string, string>;
+  /** These keys count as invalid. Each has the number of the line that failed to set it. */
+  private readonly misread: Map<string, number>;
 
   /** `unreadable` says why the file's text could not be had; every key then counts as invalid. */
   constructor(
@@ -25,6 +28,8 @@ export class Settings {
     private readonly unreadable?: string,
   ) {
     this.saved = Object.fromEntries(Object.entries(parse(text)).map(([name, value]) => [name.toUpperCase(), value]));
+    this.misread = misreadKeys(text, this.saved);
+    for (const name of this.misread.keys()) this.saved[name] = '';
   }
 
   get<Name extends KeyName>(name: Name): ValueOf<Name> {
@@ -42,13 +47,20 @@ export class Settings {
   }
 
   sourceOf(name: string): 'environment' | 'config' | 'default' {
-    return this.overrides[name] ? 'environment' : this.savedText(name)?.trim() ? 'config' : 'default';
+    if (this.overrides[name]) return 'environment';
+    return this.misread.has(name) || this.savedText(name)?.trim() ? 'config' : 'default';
   }
 
   /** One line, with the cause and the cure, for each invalid key among `names` (by default, all that are set). */
   problems(names: readonly string[] = Object.keys({ ...this.saved, ...this.overrides })): string[] {
     if (this.unreadable) return [this.unreadable];
     return names.flatMap((name) => {
+      const line = this.overrides[name] ? undefined : this.misread.get(name);
+      if (line) {
+        return [
+          `Line ${line} of ${this.file} does not set ${name}. Write ${name}="value" on a line of its own, or start it with #.`,
+        ];
+      }
       const key = keyNamed(name);
       const text = this.textOf(name);
       if (!key || text === undefined || key.read(text) !== undefined) return [];
@@ -86,6 +98,7 @@ export class Settings {
 
   /** The saved token goes only to this server. */
   private savedServer(): string | undefined {
+    if (this.misread.has('NTFY_SERVER')) return undefined;
     const text = this.saved.NTFY_SERVER?.trim();
     return text ? KEYS.NTFY_SERVER.read(text) : KEYS.NTFY_SERVER.fallback;
   }
