@@ -81,8 +81,14 @@ async function askEverywhere(
     await asking.opened;
     if (immediate) keyboard?.say(await describePage(hub, id));
     reportPush(caller, id, (line) => (keyboard ? keyboard.sayAbove(line) : console.error(line)), immediate);
-    const answer = keyboard && (await askQuestions(keyboard, body, closed.signal));
-    if (answer) await hub.call('answer', { id, answer, surface: 'terminal' });
+    if (keyboard) await takeAnswer(keyboard);
+  };
+  const takeAnswer = async (from: Keyboard): Promise<void> => {
+    const answer = await askQuestions(from, body, closed.signal);
+    const receipt = answer && (await hub.call('answer', { id, answer, surface: 'terminal' }));
+    if (receipt?.result !== 'refused') return;
+    from.say(receipt.problem);
+    await takeAnswer(from);
   };
   try {
     return await Promise.race([asking.outcome, answerHere().then(() => asking.outcome)]);

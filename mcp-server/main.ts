@@ -6,6 +6,8 @@ import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/proto
 import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import { detachedClient } from '../core/hub/detached';
 import { thisMachine } from '../core/machine';
+import { unlessMissing } from '../core/private-files';
+import { describeSize, LIMITS } from '../core/requests/limits';
 import { VERSION } from '../core/version';
 import { type Caller, describeCaller } from './caller';
 import { ASK, INSTRUCTIONS, NOTIFY, WAIT_FOR_ANSWER } from './definitions';
@@ -17,6 +19,8 @@ type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 const ROOTS_TIMEOUT_MS = 1000;
 
 const machine = thisMachine();
+// Read at the start, since an agent's worktree can be removed under it.
+const cwd = unlessMissing(() => process.cwd()) ?? machine.home;
 const hub = detachedClient(machine);
 const tools = new Tools(machine, hub);
 const mcp = new McpServer({ name: 'taskbell', title: 'TaskBell', version: VERSION }, { instructions: INSTRUCTIONS });
@@ -30,7 +34,13 @@ mcp.registerTool('notify', NOTIFY, async (input, extra) => toResult(await tools.
 // Once the agent has gone, so does this process, and the hub withdraws its questions.
 process.stdin.once('end', () => process.exit());
 process.stdout.once('error', () => process.exit());
-void mcp.connect(new StdioServerTransport());
+// The SDK stops reading after a line past its limit. Clients start a server again only if it has ended.
+// oxlint-disable-next-line unicorn/prefer-add-event-listener
+mcp.server.onclose = (): void => {
+  console.error(`taskbell: a message was over the limit of ${describeSize(LIMITS.payload)}. Send less.`);
+  process.exit(1);
+};
+void mcp.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LIMITS.payload }));
 
 async function callerOf({ signal, _meta: meta = {}, sendNotification }: Extra): Promise<Caller> {
   const { progressToken } = meta;
@@ -47,7 +57,6 @@ async function callerOf({ signal, _meta: meta = {}, sendNotification }: Extra): 
 
 /** Editors start their servers in the home folder or the root, and name the project as a root. */
 async function workingFolder(): Promise<string> {
-  const cwd = process.cwd();
   if ((cwd !== machine.home && cwd !== '/') || !mcp.server.getClientCapabilities()?.roots) return cwd;
   try {
     const [root] = (await mcp.server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS })).roots;
