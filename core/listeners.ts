@@ -9,7 +9,16 @@ export class Listeners<Args extends unknown[] = []> {
     return () => this.listeners.delete(listener);
   }
 
+  /** As with a DOM event, a listener's exception is uncaught, but stops neither the others nor the emitter. */
   emit(...args: Args): void {
-    for (const listener of this.listeners) listener(...args);
+    for (const listener of this.listeners) {
+      try {
+        listener(...args);
+      } catch (error) {
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
   }
 }

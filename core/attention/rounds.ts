@@ -47,9 +47,18 @@ export class Rounds {
     const origins = this.watched();
     if (origins.length > 0) {
       const view = await this.lookout.look(origins).catch((error: unknown) => this.noSign(origins, error));
-      for (const alerts of this.disposed ? [] : this.alerts) alerts.review(view);
+      for (const alerts of this.disposed ? [] : this.alerts) this.review(alerts, view);
     }
     this.after(ROUND_EVERY_MS);
+  }
+
+  /** Each round waits for the last, so one that failed would end them all. */
+  private review(alerts: Reviewed, view: View): void {
+    try {
+      alerts.review(view);
+    } catch (error) {
+      this.hub.log('could not review the alerts', { cause: messageOf(error) });
+    }
   }
 
   private watched(): Origin[] {

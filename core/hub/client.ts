@@ -1,4 +1,4 @@
-import type { Cancel } from '../clock';
+import { type Cancel, systemClock } from '../clock';
 import { messageOf, UserError } from '../errors';
 import type { Paths } from '../paths';
 import { bodyProblem } from '../requests/limits';
@@ -35,6 +35,8 @@ const ELECTION_ROUNDS = 5;
 /** A call that outlives this many hubs in quick succession is probably what ends them. */
 const QUICK_LOSSES = 8;
 const QUICK_MS = 1000;
+/** The hub expires a request itself. This much later, counting only time awake, it is not going to. */
+const OVERDUE_MS = 5000;
 const LONGEST_WATCH_PAUSE_MS = 30_000;
 
 /** Reaches whichever hub there is, starts one when there is none, and carries on with the next when it goes. */
@@ -78,7 +80,7 @@ export class HubClient {
       withdrawal = reason;
       sendWithdrawal();
     };
-    return { opened, outcome, withdraw };
+    return { opened, outcome: orExpired(outcome, draft.expiresAt), withdraw };
   }
 
   /** One watch for each client. It lasts until the client is disposed. */
@@ -169,6 +171,17 @@ export class HubClient {
 export async function dialRunningHub(paths: Paths): Promise<Connection | undefined> {
   const claim = readClaim(paths);
   return claim && Connection.dial(claim);
+}
+
+/** A hub that is stopped or stuck must not hold an asker for ever. When it wakes, it takes no answer either. */
+function orExpired(outcome: Promise<Outcome>, expiresAt: number): Promise<Outcome> {
+  return new Promise((resolve, reject) => {
+    let cancel = systemClock.at(expiresAt, () => {
+      const timer = setTimeout(() => resolve({ status: 'expired' }), OVERDUE_MS);
+      cancel = () => clearTimeout(timer);
+    });
+    outcome.finally(() => cancel()).then(resolve, reject);
+  });
 }
 
 function ignoreLostHub(): void {

@@ -3,8 +3,9 @@ import { codeOf, UserError } from '../errors';
 import { parseJson } from '../json';
 import { readLines } from '../lines';
 import { Listeners } from '../listeners';
+import { describeSize } from '../requests/limits';
 import type { Claim } from './claims';
-import { CALLS, type CallName, FromHub, Notice, type Params, type Result } from './protocol';
+import { CALLS, type CallName, FromHub, LONGEST_CALL, Notice, type Params, type Result } from './protocol';
 
 /** The hub went away before it replied. The call can be made again on the next one. */
 export class Disconnected extends Error {}
@@ -66,8 +67,13 @@ export class Connection {
   async call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Result<Name>> {
     if (!this.isOpen) throw new Disconnected('The hub went away.');
     const call = ++this.lastCall;
+    const line = JSON.stringify({ call, name, params });
+    // The hub would hang up, and withdraw this client's other requests.
+    if (line.length > LONGEST_CALL) {
+      throw new UserError(`That is over the hub's limit of ${describeSize(LONGEST_CALL)}. Shorten it.`);
+    }
     const reply = new Promise((resolve, reject) => this.pending.set(call, { resolve, reject }));
-    this.socket.write(`${JSON.stringify({ call, name, params })}\n`);
+    this.socket.write(`${line}\n`);
     return CALLS[name].result.parse(await reply);
   }
 

@@ -38,7 +38,7 @@ export async function standForElection(machine: Machine, host: Claim['host']): P
   const incumbent = lastClaim && (await Connection.dial(lastClaim));
   try {
     if (incumbent && !isNewer(VERSION, lastClaim.version)) return undefined;
-    const seat = await listen(machine, paths, host, last + 1);
+    const seat = await listen(machine, paths, host);
     try {
       // Old claims are deleted, so a slow candidate can create a number that has been passed already.
       if (!createClaim(paths, last + 1, seat.claim) || !seat.isHeld()) {
@@ -57,7 +57,7 @@ export async function standForElection(machine: Machine, host: Claim['host']): P
   }
 }
 
-async function listen(machine: Machine, paths: Paths, host: Claim['host'], number: number): Promise<Seat> {
+async function listen(machine: Machine, paths: Paths, host: Claim['host']): Promise<Seat> {
   const address = newAddress(machine, paths);
   const early = new Set<Socket>();
   let onClient = (socket: Socket): void => void early.add(socket);
@@ -69,20 +69,31 @@ async function listen(machine: Machine, paths: Paths, host: Claim['host'], numbe
   await once(server.listen(address), 'listening');
   if (machine.platform !== 'win32') chmodSync(address, PRIVATE_FILE);
   const newKey = (): string => randomBytes(16).toString('hex');
+  const claim = { pid: process.pid, version: VERSION, host, address, clientKey: newKey(), hubKey: newKey() };
   return {
-    claim: { pid: process.pid, version: VERSION, host, address, clientKey: newKey(), hubKey: newKey() },
+    claim,
     accept(listener) {
       onClient = listener;
       for (const socket of early) listener(socket);
       early.clear();
     },
-    isHeld: () => claimNumbers(paths)[0] === number,
+    isHeld: () => isHighest(paths, claim),
     release() {
       server.close();
       for (const socket of early) socket.destroy();
       removeSocket(address);
     },
   };
+}
+
+/** By its key, not its number: the numbers begin again when the folder is removed. */
+function isHighest(paths: Paths, claim: Claim): boolean {
+  try {
+    return readClaim(paths)?.hubKey === claim.hubKey;
+  } catch {
+    // No client can read the claim either.
+    return false;
+  }
 }
 
 function newAddress(machine: Machine, paths: Paths): string {

@@ -1,5 +1,5 @@
 import { watch } from 'node:fs';
-import { type Cancel, systemClock } from '../clock';
+import { type Cancel, type Clock, systemClock } from '../clock';
 import { messageOf } from '../errors';
 import { appendLog } from '../logs/log-file';
 import type { Machine } from '../machine';
@@ -15,9 +15,13 @@ import { diskStore, type Log } from './store';
 const IDLE_EXIT_MS = 10 * 60 * 1000;
 
 /** Runs the hub in this process, unless another process is the hub. */
-export async function hostHub(machine: Machine, host: Claim['host']): Promise<Hub | undefined> {
+export async function hostHub(
+  machine: Machine,
+  host: Claim['host'],
+  clock: Clock = systemClock,
+): Promise<Hub | undefined> {
   const seat = await standForElection(machine, host);
-  return seat && new Hub(machine, seat);
+  return seat && new Hub(machine, seat, clock);
 }
 
 /** The life of one hub. Stopping closes no request: the next hub resumes them all. */
@@ -34,20 +38,21 @@ export class Hub {
   constructor(
     machine: Machine,
     private readonly seat: Seat,
+    private readonly clock: Clock,
   ) {
     const paths = pathsOf(machine);
     this.stopped = new Promise((resolve) => {
       this.announceStop = resolve;
     });
     // A hub whose folder was removed must not bring it back by logging.
-    const isHeld = (): boolean => this.running && seat.isHeld();
+    const isHeld = (): boolean => this.running && this.checkSeat();
     this.log = (message, fields) => isHeld() && appendLog(paths.hubLog, { message, ...fields });
     const own: Own = (part) => {
       this.owned.push(part);
       return part;
     };
     try {
-      this.parts = buildParts(machine, diskStore(paths.hub, isHeld, this.log), this.log, own, () =>
+      this.parts = buildParts(machine, clock, diskStore(paths.hub, isHeld, this.log), this.log, own, () =>
         this.postponeIdleExit(),
       );
       this.serve(this.parts);
@@ -65,10 +70,28 @@ export class Hub {
     this.log(`stopped: ${why}`);
     this.running = false;
     this.cancelIdleExit?.();
-    for (const part of this.owned.toReversed()) part.dispose();
-    this.seat.release();
+    try {
+      for (const part of this.owned.toReversed()) part.dispose();
+    } finally {
+      this.seat.release();
+      this.hangUp();
+      this.announceStop();
+    }
+  }
+
+  /**
+   * The seat is lost to a newer version, when the state folder is removed, or when a cleaner took the socket and
+   * another hub came. A call that is under way then gets no reply, so its client makes it again on the next hub.
+   */
+  private checkSeat(): boolean {
+    if (this.seat.isHeld()) return true;
+    this.hangUp();
+    queueMicrotask(() => this.stop('it lost its claim'));
+    return false;
+  }
+
+  private hangUp(): void {
     for (const peer of this.peers) peer.socket.destroy();
-    this.announceStop();
   }
 
   private serve(parts: HubParts): void {
@@ -85,10 +108,9 @@ export class Hub {
     });
   }
 
-  /** The seat is lost when the state folder is removed, or when a cleaner took the socket and another hub came. */
   private watchSeat(folder: string): void {
     try {
-      const watcher = watch(folder, () => this.seat.isHeld() || this.stop('it lost its claim'));
+      const watcher = watch(folder, () => this.checkSeat());
       watcher.on('error', () => watcher.close());
       this.owned.push({ dispose: () => watcher.close() });
     } catch (error) {
@@ -99,7 +121,7 @@ export class Hub {
   private postponeIdleExit(): void {
     if (!this.running || this.seat.claim.host !== 'detached') return;
     this.cancelIdleExit?.();
-    this.cancelIdleExit = systemClock.at(systemClock.now() + IDLE_EXIT_MS, () => {
+    this.cancelIdleExit = this.clock.at(this.clock.now() + IDLE_EXIT_MS, () => {
       if (!this.parts?.isBusy()) this.stop('it was idle');
       else this.postponeIdleExit();
     });

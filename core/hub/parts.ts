@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Reports } from '../agents/reports';
 import { Dispatcher } from '../attention/dispatcher';
 import { Snooze } from '../attention/snooze';
-import { systemClock } from '../clock';
+import type { Clock } from '../clock';
 import { Workplace } from '../desktop/workplace';
 import type { Machine } from '../machine';
 import { DeskPage } from '../page/desk-page';
@@ -43,8 +43,14 @@ export type Own = <T extends { dispose(): void }>(part: T) => T;
 const RECENT_SHOWN = 20;
 
 /** Builds the hub from its saved state and wires its parts together. */
-export function buildParts(machine: Machine, openShelf: OpenShelf, log: Log, own: Own, onChange: () => void): HubParts {
-  const clock = systemClock;
+export function buildParts(
+  machine: Machine,
+  clock: Clock,
+  openShelf: OpenShelf,
+  log: Log,
+  own: Own,
+  onChange: () => void,
+): HubParts {
   const paths = pathsOf(machine);
   const watchers = own(new Watchers(() => snapshotOf(parts)));
   const changed = (): void => {

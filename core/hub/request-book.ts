@@ -106,8 +106,7 @@ export class RequestBook {
     try {
       this.close(entry, outcomeOf(entry.request, answer, surface));
     } catch (error) {
-      if (this.openById.has(id)) return { result: 'refused', problem: messageOf(error) };
-      throw error;
+      return { result: 'refused', problem: messageOf(error) };
     }
     return { result: 'accepted' };
   }
@@ -158,9 +157,13 @@ export class RequestBook {
       closedAt: this.clock.now(),
       collected: outcome.status === 'withdrawn',
     };
-    // A person's answer counts only once it is saved. The next hub would reach the other outcomes by itself.
-    if ('surface' in outcome) this.shelf[how](id, closed);
-    else this.shelf.trySave(id, closed);
+    try {
+      this.shelf.save(id, closed);
+    } catch (error) {
+      // A person's answer counts only once it is saved. After any other outcome, the next hub must not find it open.
+      if ('surface' in outcome && how === 'save') throw error;
+      this.shelf.remove(id);
+    }
     this.expiries.get(id)?.();
     this.expiries.delete(id);
     this.openById.delete(id);

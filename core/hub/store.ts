@@ -1,5 +1,5 @@
 import { renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { messageOf, UserError } from '../errors';
 import { parseJson } from '../json';
@@ -7,6 +7,7 @@ import { listIfPresent, makePrivateFolder, readIfPresent, replaceFile } from '..
 
 /** Stands in every stored file. Raise it only together with a migration. */
 const FORMAT = 1;
+const AnyVersion = z.object({ format: z.int() });
 
 /** Records of one kind, a file each, so that a write costs the same however many there are. */
 export interface Shelf<T> {
@@ -49,17 +50,26 @@ export function diskStore(root: string, isHeld: () => boolean, log: Log): OpenSh
         );
       }
     };
+    const loadInto = (records: Map<string, T>, entry: string): void => {
+      const file = join(folder, entry);
+      // What a hub was writing when it was killed.
+      if (entry.endsWith('.tmp')) return rmSync(file, { force: true });
+      if (!entry.endsWith('.json')) return;
+      const name = basename(entry, '.json');
+      const text = readIfPresent(file) ?? '';
+      const parsed = parseJson(text, stored);
+      if (parsed) return void records.set(name, parsed.record);
+      // An older version can be the hub for a while, between two newer ones.
+      if (parseJson(text, AnyVersion)) return log('passed over a file that this version cannot read', { file });
+      log('set a damaged file aside', { file });
+      renameSync(file, join(folder, `${name}.damaged`));
+    };
     return {
       load() {
         const records = new Map<string, T>();
-        for (const name of listIfPresent(folder).flatMap((entry) => /^(.+)\.json$/.exec(entry)?.[1] ?? [])) {
-          attempt(() => {
-            const parsed = parseJson(readIfPresent(fileOf(name)) ?? '', stored);
-            if (parsed) return void records.set(name, parsed.record);
-            log('set a damaged file aside', { file: fileOf(name) });
-            renameSync(fileOf(name), join(folder, `${name}.damaged`));
-          });
-        }
+        attempt(() => {
+          for (const entry of listIfPresent(folder)) attempt(() => loadInto(records, entry));
+        });
         return records;
       },
       save,

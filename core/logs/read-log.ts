@@ -9,7 +9,8 @@ export function readLog<T>(file: string, schema: z.ZodMiniType<T>, count: number
   for (const part of logFiles(file)) {
     for (const line of (readIfPresent(part) ?? '').split('\n').toReversed()) {
       if (newestFirst.length >= count) return newestFirst.toReversed();
-      const entry = line ? parseJson(line, schema) : undefined;
+      // A full disk leaves half a line, and the next entry follows on it.
+      const entry = line ? parseJson(line.slice(Math.max(0, line.lastIndexOf('{"time":"'))), schema) : undefined;
       if (entry !== undefined) newestFirst.push(entry);
     }
   }
