@@ -50,6 +50,17 @@ const extensionParts = {
   },
 };
 
+// esbuild copies the several hundred members of `vscode` for each file that imports it. Through this module, it does so once.
+const oneEditorApi = {
+  name: 'one-editor-api',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'file' ? { path, namespace: 'api' } : { path, external: true },
+    );
+    onLoad({ filter: /^vscode$/, namespace: 'api' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 const bundles = [
   { ...forBrowser, entryPoints: ['answer/main.tsx', 'answer/page.css'], write: false },
   { ...forNode, entryPoints: { load: 'loader/main.ts', hook: 'hook-runner/main.ts' } },
@@ -58,8 +69,7 @@ const bundles = [
   {
     ...forNode,
     entryPoints: { extension: 'extension/main.ts', ...EXTENSION_PARTS },
-    external: ['vscode'],
-    plugins: [extensionParts],
+    plugins: [extensionParts, oneEditorApi],
   },
   { ...forBrowser, entryPoints: { pairing: 'webview/pairing.css' } },
   {

@@ -53,7 +53,10 @@ describe('the packaged extension in a real editor', function () {
     ntfy = await startNtfy();
     sandbox = await createSandbox({ config: { NTFY_SERVER: ntfy.url, PHONE_DELAY: 0 } });
     sandbox.write(AGENT_SETTINGS, OWN_SETTINGS);
-    editor = await startEditor(sandbox, { vsix: [await packVsix(sandbox), await packChatStandIn(sandbox)] });
+    editor = await startEditor(sandbox, {
+      vsix: [await packVsix(sandbox), await packChatStandIn(sandbox)],
+      untrusted: true,
+    });
     window = await openTaskBellWindow(editor);
   });
 
@@ -61,7 +64,8 @@ describe('the packaged extension in a real editor', function () {
     if (this.currentTest?.isFailed()) await window.screenshot(join(ROOT, 'out', `${this.currentTest.title}.png`));
   });
 
-  it('hosts the hub from the start, and installs nothing unasked', async () => {
+  it('hosts the hub from the start, in an untrusted workspace too, and installs nothing unasked', async () => {
+    await window.restrictedMode().waitFor();
     await until('the hub', () => claim()?.host === 'editor', SLOW);
     assert.equal(sandbox.read(AGENT_SETTINGS), OWN_SETTINGS);
     assert.deepEqual(readdirSync(sandbox.path('.taskbell')), ['hub']);
@@ -72,6 +76,10 @@ describe('the packaged extension in a real editor', function () {
     await window.toast('Ship').waitFor();
     assert.equal(await window.toast('Ship').locator('a[href]').count(), 0);
     await window.status('1 waiting').and(window.page.locator('.warning-kind')).waitFor();
+    await window.status().hover();
+    await window.page
+      .locator('.monaco-hover', { hasText: /test-client · shop \(main\): Ship[^]*Phone: off/ })
+      .waitFor();
     await window.badge().filter({ hasText: '1' }).waitFor();
     await window.readAndClickToast('Ship', 'No');
     assert.deepEqual(await answers(), [['No']]);
@@ -143,6 +151,8 @@ describe('the packaged extension in a real editor', function () {
     const card = window.card('Which checks?');
     await card.getByRole('textbox').fill('fix/ca');
     await window.runCommand('View: Show Explorer');
+    // Only now, since Restricted Mode has no terminals.
+    await window.trust();
     await window.openTerminal();
     await window.page.keyboard.press('Control+Alt+J');
     await window.webview().locator('article:focus').waitFor();

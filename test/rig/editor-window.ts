@@ -95,6 +95,22 @@ export class EditorWindow {
     );
   }
 
+  restrictedMode(): Locator {
+    return this.statusItem('status.workspaceTrust');
+  }
+
+  async trust(): Promise<void> {
+    await this.restrictedMode().click();
+    await this.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
+    await this.restrictedMode().waitFor({ state: 'detached' });
+    await this.page.keyboard.press('Escape');
+    await this.runCommand('View: Close All Editors');
+  }
+
   async reload(): Promise<void> {
     await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
     await this.ready();

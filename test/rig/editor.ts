@@ -10,6 +10,8 @@ export interface EditorOptions {
   vsix?: string[];
   /** User settings, on top of those that keep the window bare. */
   settings?: Record<string, unknown>;
+  /** Folders open in Restricted Mode until a window's `trust` is called. */
+  untrusted?: boolean;
 }
 
 const BARE_WINDOW = {
@@ -18,14 +20,18 @@ const BARE_WINDOW = {
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.tips.enabled': false,
   'workbench.reduceMotion': 'on',
+  'security.workspace.trust.startupPrompt': 'never',
   'git.enabled': false,
   'extensions.autoCheckUpdates': false,
 };
 
-const QUIET = ['telemetry', 'update-check', 'proxy', 'workspace-trust'].map((name) => `--disable-${name}`);
+const QUIET = ['telemetry', 'update-check', 'proxy'].map((name) => `--disable-${name}`);
 
 /** The real editor (code-server) with the sandbox's home, and a browser for its windows. A suite shares one. */
-export async function startEditor(sandbox: Sandbox, { vsix = [], settings }: EditorOptions = {}): Promise<Editor> {
+export async function startEditor(
+  sandbox: Sandbox,
+  { vsix = [], settings, untrusted }: EditorOptions = {},
+): Promise<Editor> {
   const data = join(sandbox.root, 'editor');
   sandbox.write(join(data, 'User/settings.json'), { ...BARE_WINDOW, ...settings });
 
@@ -38,6 +44,7 @@ export async function startEditor(sandbox: Sandbox, { vsix = [], settings }: Edi
     if (code !== 0) throw new Error(`Could not install ${file}: ${stdout}${stderr}`);
   }
 
+  if (!untrusted) args.push('--disable-workspace-trust');
   const server = sandbox.spawn(program!, [...args, '--bind-addr', '127.0.0.1:0', '--auth', 'none', ...QUIET], { env });
   const browser = await startBrowser();
   const listening = /listening on (http:\/\/127\.0\.0\.1:\d+)\//;
