@@ -24,6 +24,7 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
   readonly onDidChangeTreeData = this.changed.event;
   readonly tree: vscode.TreeView<Row>;
   private readonly registrations: vscode.Disposable;
+  private drawn = '[]';
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly link: HubLink) {
@@ -54,7 +55,11 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
   /** The ages are redrawn only while someone can see them. */
   private refresh(): void {
     clearTimeout(this.timer);
-    this.changed.fire();
+    // The editor drops a click that comes during a redraw, so there is none unless a row has changed.
+    const rows = this.getChildren().flatMap((row) => [row, ...this.getChildren(row)]);
+    const drawn = JSON.stringify(rows.map((row) => this.getTreeItem(row)));
+    if (drawn !== this.drawn) this.changed.fire();
+    this.drawn = drawn;
     if (this.tree.visible && this.link.snapshot.sessions.length > 0) {
       this.timer = setTimeout(() => this.refresh(), MINUTE_MS);
     }

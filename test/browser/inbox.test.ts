@@ -205,6 +205,15 @@ describe('the inbox in a browser', () => {
       assert.equal(await inbox.page.evaluate('sessionStorage.state'), '{}');
     });
 
+    it('does not call an answer unsent when the view was hidden before its receipt came', async () => {
+      const request = await inbox.show(FREE_TEXT);
+      await inbox.page.getByRole('textbox').fill('main');
+      await inbox.button(request, 'Send').click();
+      await inbox.reload();
+      await inbox.close(request, { status: 'answered', answers: [['main']], surface: 'editor' });
+      assert.equal(await inbox.card(request).count(), 0);
+    });
+
     it('tells a late click that it was late', async () => {
       const request = await inbox.show(approvalOf());
       await inbox.button(request, 'Approve').click();

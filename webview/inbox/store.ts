@@ -2,7 +2,7 @@ import type { Snapshot } from '../../core/hub/snapshot';
 import { unpackSnapshot } from '../../core/hub/snapshot-updates';
 import type { FromView, ToView } from '../../core/inbox/messages';
 import { Listeners } from '../../core/listeners';
-import type { Answer, Receipt } from '../../core/requests/outcome';
+import type { Answer, Outcome, Receipt } from '../../core/requests/outcome';
 import { describeOrigin, describeOutcome, describeRefusal, summarize } from '../../core/requests/wording';
 import { type Draft, EMPTY_DRAFT } from '../form/draft';
 
@@ -87,6 +87,11 @@ export class InboxStore {
   private replaceSnapshot(next: Snapshot): void {
     if (this.snapshot) this.announcement = describeChange(this.snapshot, next) || this.announcement;
     this.snapshot = next;
+    // The receipt is lost if the view is hidden while an answer is on its way.
+    for (const { request, outcome } of next.recent) {
+      const draft = this.drafts.get(request.id);
+      if (draft && !this.refusals.has(request.id) && isSentIn(outcome, draft)) this.keepDraft(request.id, undefined);
+    }
     // With no hub the list is empty, but its requests will be back.
     if (this.trouble) return;
     const known = new Set([...next.open, ...next.recent.map(({ request }) => request)].map(({ id }) => id));
@@ -95,6 +100,14 @@ export class InboxStore {
       for (const id of ids.keys()) if (!known.has(id)) ids.delete(id);
     }
   }
+}
+
+function isSentIn(outcome: Outcome, draft: Draft): boolean {
+  if (outcome.status === 'denied') return outcome.surface === 'editor' && outcome.reason === draft.reason?.trim();
+  if (outcome.status !== 'answered' || outcome.surface !== 'editor') return false;
+  return Object.entries(draft.replies).every(([index, { picked, typed }]) =>
+    (picked.length > 0 ? picked : [typed.trim()]).every((choice) => outcome.answers[Number(index)]?.includes(choice)),
+  );
 }
 
 function describeChange(before: Snapshot, now: Snapshot): string {
