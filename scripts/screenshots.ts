@@ -17,7 +17,7 @@ import { packVsix } from '../test/rig/vsix';
 const [, , reviewFolder] = process.argv;
 const folder = resolve(reviewFolder ?? join(ROOT, 'docs/images'));
 
-const SIZE = { width: 1100, height: 760 };
+const SIZE = { width: 1100, height: 812 };
 
 const CART = `import { applyDiscount, type Coupon } from './discounts';
 

@@ -52,7 +52,9 @@ export async function setUp(services: Services): Promise<void> {
   const result = applySetup(machine, runtimeSource(services.context), plan);
   report(services, 'TaskBell is set up.', { ...result, problems: [...problems, ...result.problems] });
   await vscode.commands.executeCommand('setContext', 'taskbell.isSetUp', true);
-  await (phone === 'none' ? askTestQuestion(services) : showPairing(services));
+  if (phone !== 'none') return showPairing(services);
+  services.pairing.dispose();
+  await askTestQuestion(services);
 }
 
 /** It asks in both directions: files change, and an agent in this editor can run commands too. */

@@ -286,6 +286,36 @@ describe('the packaged extension in a real editor', function () {
       assert.equal((await asker.done).stdout, 'EU\n');
     });
 
+    it('sets up again with no phone and another agent, and opens the log', async () => {
+      await window.runCommand('TaskBell: Set Up');
+      await window.quickPickRow(/Claude Code.*connected/).waitFor();
+      await window.pick('Gemini CLI');
+      await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+      await window.pick('No phone');
+      await window.pick('Ask me first');
+      await window.confirm('Set Up');
+      await window.press(window.card('Did it reach you?', 'panel'), 'Yes');
+      assert.equal(settings().get('NTFY_TOPIC'), null);
+      assert.match(sandbox.read('.gemini/settings.json'), /taskbell/);
+      await window.runCommand('TaskBell: Show Log');
+      await window.pick('Approvals');
+      await window.page.locator('.tab.active', { hasText: 'approvals.log' }).waitFor();
+    });
+
+    it('pairs an iPhone with a server that needs a token', async () => {
+      const guarded = await startNtfy({ protected: true });
+      await window.runCommand('TaskBell: Pair Phone');
+      await window.pick('Use another ntfy server');
+      await window.enter('The address of the ntfy server', guarded.url);
+      await window.enter('The access token', String(guarded.config.NTFY_TOKEN));
+      await window.pick('iPhone');
+      await window.webview('panel').getByRole('heading', { name: 'Pair your iPhone' }).waitFor();
+      const saved = (['NTFY_SERVER', 'NTFY_TOKEN', 'PHONE_OS'] as const).map((name) => settings().get(name));
+      assert.deepEqual(saved, [guarded.url, guarded.config.NTFY_TOKEN, 'ios']);
+      await window.webview('panel').getByText(settings().get('NTFY_TOPIC')!).waitFor();
+      sandbox.writeConfig({ NTFY_SERVER: ntfy.url, NTFY_TOKEN: 'off' });
+    });
+
     it('rotates the topic and turns approvals off, each after asking', async () => {
       const topic = settings().get('NTFY_TOPIC');
       await window.runCommand('TaskBell: Rotate Topic');
@@ -298,9 +328,10 @@ describe('the packaged extension in a real editor', function () {
     });
 
     it('removes itself from the agents, and leaves no file', async () => {
+      await window.clearToasts();
       await window.runCommand('TaskBell: Remove from Agents');
       await window.confirm('Remove and Delete Settings');
-      await window.toast('TaskBell is removed from Claude Code. Its files are deleted.').waitFor();
+      await window.toast('TaskBell is removed from Claude Code and Gemini CLI. Its files are deleted.').waitFor();
       await window.runCommand('TaskBell: Open Inbox in Editor');
       await window.page.locator('.tab', { hasText: 'Pair Phone' }).waitFor({ state: 'detached' });
       await window.webview('panel').getByRole('button', { name: 'Set Up TaskBell' }).waitFor();
