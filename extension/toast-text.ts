@@ -4,13 +4,13 @@ import { wordsFor } from '../core/requests/subject';
 import { describeOrigin, summarize } from '../core/requests/wording';
 import { headline } from '../core/text';
 
-export interface ToastButton {
+interface ToastButton {
   title: string;
   /** A button with no answer opens the inbox. */
   answer?: Answer;
 }
 
-export interface Toast {
+interface Toast {
   message: string;
   buttons: ToastButton[];
 }

@@ -11,13 +11,13 @@ import { type PhoneOs, pairingPage } from './pairing-page';
 import { type Choice, choose } from '../choices';
 import { askSetting, confirm } from './prompts';
 
-export interface OwnServer {
+interface OwnServer {
   server: string;
   /** Empty for none. */
   token: string;
 }
 
-export interface PhoneChoice {
+interface PhoneChoice {
   phone: PhoneOs | 'none';
   own?: OwnServer;
 }
