@@ -10,8 +10,7 @@ import { Notice } from './notice';
 import { Hindered } from './obstacles';
 import type { Visit } from './visit';
 
-/** The second half of a double tap on the card must not land on Approve. */
-const GUARD_MS = 400;
+const GUARD_MS = 500;
 const URGENT_MS = 60_000;
 
 interface Props {
@@ -41,15 +40,11 @@ export function RequestScreen({ visit, isSuspect }: Props): VNode {
 }
 
 function Open({ visit, view, isSuspect }: Props & { view: View }): VNode {
-  const [isNew, setNew] = useState(true);
-  useEffect(() => {
-    const timer = setTimeout(() => setNew(false), GUARD_MS);
-    return () => clearTimeout(timer);
-  }, []);
   const { request, noApprove } = view;
   const { project, branch, agentName, host, sessionTitle } = request.origin;
   const { draft, leftMs, sending } = visit;
-  const guarded = isNew || sending.state === 'sending' || sending.state === 'unconfirmed';
+  const hasMoved = useJustChanged(`${sending.state} ${visit.reach}`);
+  const guarded = hasMoved || sending.state === 'sending' || sending.state === 'unconfirmed';
   const form = useMemo(
     () => (
       <RequestForm
@@ -90,7 +85,8 @@ function Progress({ visit }: Props): VNode | null {
   const banner = (title: string, advice: string, retry?: string): VNode => (
     <div class="banner warning">
       <p>
-        <b>{title}</b> {advice}
+        <b>{title}</b>
+        {advice}
       </p>
       {retry && <Button onPress={() => visit.retry()}>{retry}</Button>}
     </div>
@@ -99,7 +95,7 @@ function Progress({ visit }: Props): VNode | null {
     case 'idle':
       return reach === 'offline' ? banner('Offline.', `Cannot reach ${channel.peer}. What you type is kept.`) : null;
     case 'sending':
-      return <p class="banner">Waiting for your computer to take the answer…</p>;
+      return <p class="banner passing">Waiting for your computer to take the answer…</p>;
     case 'unconfirmed':
       return banner(
         'Not confirmed.',
@@ -111,6 +107,17 @@ function Progress({ visit }: Props): VNode | null {
     case 'refused':
       return banner('Not accepted.', sending.problem);
   }
+}
+
+/** A tap that was meant for the card, or for a button that a banner has just pushed away, must not land on Approve. */
+function useJustChanged(layout: string): boolean {
+  const [settled, setSettled] = useState<string>();
+  useEffect(() => {
+    setSettled(undefined);
+    const timer = setTimeout(() => setSettled(layout), GUARD_MS);
+    return () => clearTimeout(timer);
+  }, [layout]);
+  return settled !== layout;
 }
 
 /** Follows the visit and the clock. A phone cuts the connections of a page that is out of sight. */

@@ -73,6 +73,8 @@ export class Visit {
   }
 
   keepDraft(draft: Draft): void {
+    // Retry would send what was there before this change.
+    if (this.sending.state === 'failed') this.sending = { state: 'idle' };
     this.keep({ draft });
   }
 

@@ -6,6 +6,7 @@ import type { Clock } from '../clock';
 import { Workplace } from '../desktop/workplace';
 import type { Machine } from '../machine';
 import { DeskPage } from '../page/desk-page';
+import { readPageFile } from '../page/page-file';
 import { pathsOf, shortHost } from '../paths';
 import { Phone } from '../phone/phone';
 import { isFollowUp } from '../requests/follow-up';
@@ -72,7 +73,7 @@ export function buildParts(
   const context: HubContext = { machine, paths, clock, log, openShelf, settings, requests, sessions, windows, changed };
   const snooze = own(new Snooze(context));
   const phone = own(new Phone(context));
-  const page = own(new DeskPage(context));
+  const page = own(new DeskPage(context, readPageFile));
   const workplace = new Workplace(machine, clock);
   const dispatcher = own(new Dispatcher({ ...context, page }, phone, workplace, snooze));
   const reports = own(new Reports(sessions, (...report) => dispatcher.report(...report)));

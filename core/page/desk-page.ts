@@ -30,7 +30,10 @@ export class DeskPage {
   private server: DeskServer | undefined;
   private disposed = false;
 
-  constructor(private readonly hub: Pick<HubContext, 'log' | 'machine' | 'openShelf' | 'paths' | 'requests'>) {
+  constructor(
+    private readonly hub: Pick<HubContext, 'log' | 'machine' | 'openShelf' | 'paths' | 'requests'>,
+    private readonly readPage: () => Buffer,
+  ) {
     this.shelf = hub.openShelf('page', Site);
     const saved = this.shelf.load();
     this.addressed = new Set(saved.keys());
@@ -83,7 +86,9 @@ export class DeskPage {
 
   /** Whoever took the last hub's port could be handed its addresses, so with the port they all become void. */
   private async listen(earlier: Site | undefined): Promise<Site> {
-    const start = (port: number): Promise<DeskServer> => startDeskServer(port, (...call) => this.takeCall(...call));
+    const page = this.readPage();
+    const start = (port: number): Promise<DeskServer> =>
+      startDeskServer(page, port, (...call) => this.takeCall(...call));
     const resumed = earlier && (await start(earlier.port).catch(() => undefined));
     this.server = resumed ?? (await start(0));
     if (this.disposed) this.server.dispose();

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { readPageFile } from './page-file';
 import { isFromStranger } from './socket-owner';
 
 /** Takes a sealed call about one request. Undefined if it was not sealed with that request's key. */
@@ -25,8 +24,7 @@ const HEADERS = {
 };
 
 /** Serves the page on loopback. Port 0 takes any that is free. */
-export async function startDeskServer(wantedPort: number, takeCall: TakeCall): Promise<DeskServer> {
-  const page = readPageFile();
+export async function startDeskServer(page: Buffer, wantedPort: number, takeCall: TakeCall): Promise<DeskServer> {
   const { createServer } = await import('node:http');
   const strangers = new WeakMap<Socket, Promise<boolean>>();
 

@@ -1,9 +1,11 @@
-import { readFile } from 'node:fs/promises';
+import { promises as fs } from 'node:fs';
 import type { Socket } from 'node:net';
 import { release } from 'node:os';
 
 const ESTABLISHED = '01';
 const LISTENING = '0A';
+/** A reading can skip a row while other sockets come and go. */
+const READINGS = 3;
 
 /**
  * Linux shows every user the arguments of every program, and so the address that a browser was started with.
@@ -11,8 +13,11 @@ const LISTENING = '0A';
  */
 export async function isFromStranger({ localPort, remotePort }: Socket): Promise<boolean> {
   if (process.platform !== 'linux' || /microsoft/i.test(release())) return false;
-  const table = await readFile('/proc/net/tcp', 'utf8').catch(() => '');
-  return !localPort || !remotePort || isStrangerIn(table, localPort, remotePort, process.getuid?.() ?? 0);
+  for (let reading = 0; localPort && remotePort && reading < READINGS; reading++) {
+    const table = await fs.readFile('/proc/net/tcp', 'utf8').catch(() => '');
+    if (!isStrangerIn(table, localPort, remotePort, process.getuid?.() ?? 0)) return false;
+  }
+  return true;
 }
 
 /** A table that lacks the hub's own socket, as in some sandboxes, says nothing about anyone. */

@@ -30,7 +30,8 @@ export type Channel = 'main' | 'taps' | 'side';
 
 export const NEEDS_PAGE =
   'ENCRYPT is on, so nothing is sent without the answer page. Host it ("taskbell answer-page") and set ANSWER_URL, or set ENCRYPT=0.';
-const NEEDS_KEY = 'ENCRYPT is on, so nothing is sent without a valid ENCRYPT_KEY. Run "taskbell pair" to make one.';
+const NEEDS_KEY =
+  'ENCRYPT is on, so nothing is sent without a valid ENCRYPT_KEY. Pair the phone again ("taskbell pair") to make one.';
 
 export function routingOf(settings: Settings): Routing {
   const [problem] = settings.problems(PHONE_KEYS);

@@ -9,6 +9,8 @@ const SHAPES: readonly (readonly [keyword: RegExp, shape: RegExp])[] = [
   [/k_(?:live|test)_|whsec_/, /\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}/g],
   [/A[KS]IA/, /\bA[KS]IA[A-Z0-9]{16}\b/g],
   [/AIza|ya29\.|GOCSPX-/, /\b(?:AIza|ya29\.|GOCSPX-)[\w-]{24}[\w.-]*(?<!\.)/g],
+  // TaskBell's own key link.
+  [/#k\./, /(?<=#k\.)[\w-]+\.[\w-]+\.[\w-]{43}/g],
   [/tk_/, /\btk_[a-z0-9]{29}\b/g],
   [/eyJ/, /(?<![A-Za-z0-9-]|[\w-]{64})eyJ[\w-]{8,}\.(?:eyJ[\w-]*|[\w-]*\.[\w-]+)(?:\.[\w-]+){0,3}/g],
   [

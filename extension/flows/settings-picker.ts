@@ -85,6 +85,14 @@ function rowsOf(settings: Settings, config: string): Row[] {
       description: settings.get('NTFY_SERVER'),
       change: () => askServer(TITLE, settings).then((own) => own && serverChanges(own)),
     }),
+    flag('ANSWER_URL', {
+      label: 'Answer page…',
+      iconPath: new vscode.ThemeIcon('globe'),
+      description: settings.get('ANSWER_URL') ?? 'none',
+      change: () =>
+        askText('ANSWER_URL', 'The address of your copy of the answer page.', settings.get('ANSWER_URL') ?? ''),
+    }),
+    toggle('ENCRYPT', 'Encrypt end to end (then pair the phone again)'),
     heading(''),
     { label: 'Open the config file', iconPath: new vscode.ThemeIcon('go-to-file'), leave: () => openConfig(config) },
   ];

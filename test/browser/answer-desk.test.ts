@@ -1,14 +1,19 @@
 import assert from 'node:assert/strict';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createServer, request } from 'node:http';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
+import { RequestBook } from '../../core/hub/request-book';
+import { DeskPage } from '../../core/page/desk-page';
+import { pathsOf } from '../../core/paths';
 import type { RequestBody } from '../../core/requests/request';
 import { openPage, startBrowser } from '../rig/browser';
 import { onCleanup } from '../rig/cleanup';
-import { approvalOf, draftOf, yesOrNo } from '../rig/fake-hub';
-import { hubClient } from '../rig/hub-client';
+import { approvalOf, draftOf, FakeClock, MemoryStore, ORIGIN, yesOrNo } from '../rig/fake-hub';
+import { hubClient, machineOf } from '../rig/hub-client';
 import { needs } from '../rig/programs';
-import { createSandbox } from '../rig/sandbox';
+import { createSandbox, ROOT } from '../rig/sandbox';
 import { until } from '../rig/until';
 import { answerFiveQuestions, button, FIVE_QUESTIONS, heading } from './answer-site';
 
@@ -106,6 +111,22 @@ describe('the answer page at the desk', () => {
     await heading(page, 'No request has this address');
     await page.goto(first.address.slice(0, -3));
     await heading(page, 'This link is damaged');
+  });
+
+  it('is reached on macOS through a private file, which goes with its request', async () => {
+    const machine = { ...machineOf(await createSandbox({ config: false })), platform: 'darwin' as const };
+    const { openShelf } = new MemoryStore();
+    const requests = new RequestBook(openShelf, new FakeClock(), () => 'nonce');
+    const { request } = requests.open(draftOf(yesOrNo()), ORIGIN);
+    const hub = { machine, paths: pathsOf(machine), openShelf, requests, log: assert.fail };
+    const desk = new DeskPage(hub, () => readFileSync(join(ROOT, 'dist/answer.html')));
+    onCleanup(() => desk.dispose());
+    const link = new URL((await desk.linkForBanner(request.id))!);
+    assert.equal(statSync(link).mode & 0o077, 0);
+    const page = await openPage(browser, link.href);
+    await button(page, 'Yes').click();
+    await heading(page, 'Sent');
+    assert.ok(!existsSync(link));
   });
 
   it('keeps an address, and what was typed, across a change of hub', async () => {

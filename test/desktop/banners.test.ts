@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { delimiter } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { pathsOf } from '../../core/paths';
 import { newId } from '../../core/requests/ids';
 import type { RequestBody } from '../../core/requests/request';
@@ -61,6 +62,21 @@ describe('banners on a real notification daemon', () => {
       answers: [{ question: 'Which?', answer: ['a=b'] }],
     });
     assert.deepEqual([planted.calls('notify-send'), planted.calls('stdbuf')], [[], []]);
+  });
+
+  it('opens the answer page on a click when there is no editor, and listens only from then on', async () => {
+    const browser = standIns(sandbox, { 'xdg-open': 'true' });
+    const terminal = { ...sourceIn(sandbox).terminal, path: [browser.folder, sandbox.bin].join(delimiter) };
+    const draft = draftOf(approvalOf(), { source: { ...sourceIn(sandbox), terminal } });
+    hubClient(sandbox)
+      .ask(draft)
+      .outcome.catch(() => {});
+    await dunst.shows(1);
+    assert.ok(!existsSync(join(pathsOf(machineOf(sandbox)).hub, 'page')));
+    await dunst.press('Open');
+    const [address] = (await browser.call('xdg-open')).args;
+    assert.match(address!, new RegExp(`^http://127.0.0.1:\\d+/#d\\.${draft.id}\\.`));
+    assert.match(await (await fetch(address!)).text(), /<title>TaskBell/);
   });
 
   for (const [label, status] of [

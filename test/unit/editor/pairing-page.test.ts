@@ -17,6 +17,14 @@ describe('the pairing page', () => {
     assert.ok(pages.every((page) => page.includes('<code>abc</code>') && !page.includes('tk_secret')));
   });
 
+  it('adds the key link and its QR code under ENCRYPT, also for an iPhone', () => {
+    const key = 'k'.repeat(43);
+    const config = `NTFY_TOPIC=abc\nANSWER_URL=https://page.example/\nENCRYPT_KEY=${key}\nENCRYPT=`;
+    const pageWith = (encrypt: number) => pairingPage(pairingGuide(new Settings('config', config + encrypt))!, 'ios');
+    assert.match(pageWith(1), new RegExp(`https://page.example/#k\\.[\\w.-]+${key}[^]+<svg`));
+    assert.ok(!pageWith(0).includes(key));
+  });
+
   it('shows a server address as text', () => {
     assert.match(
       pairingPage({ ...guide, server: '<a href="x">' }, 'ios'),
