@@ -1,4 +1,5 @@
 import { pathsOf } from '../paths';
+import { pageMismatch } from '../phone/route';
 import { readIfPresent } from '../private-files';
 import { parseRules } from '../risk/user-rules';
 import { isKeyName, KEYS, type KeyName } from '../settings/keys';
@@ -27,6 +28,8 @@ export function checkSettings({ machine, settings }: Examination): Finding[] {
       fix: `Correct or remove it in ${paths.config}.`,
     });
   }
+  const mismatch = pageMismatch(settings);
+  if (mismatch) findings.push({ state: 'warning', text: 'Cards go without the answer page.', fix: mismatch });
   if (!settings.get('PINGS')) findings.push({ state: 'warning', text: 'PINGS is off, so only requests reach you.' });
   for (const event of ['done', 'error', 'waiting', 'question', 'approval']) {
     if (!settings.event(event).enabled) findings.push({ state: 'note', text: `NOTIFY_${event.toUpperCase()} is off.` });

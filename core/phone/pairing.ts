@@ -5,7 +5,7 @@ import { randomText } from '../sealing/sealing';
 import { KEYS } from '../settings/keys';
 import type { SettingChanges } from '../settings/save';
 import type { Settings } from '../settings/settings';
-import { NEEDS_PAGE, pageUrlOf } from './route';
+import { describeMissingPage, pageUrlOf } from './route';
 
 export interface PairingGuide {
   server: string;
@@ -36,7 +36,7 @@ export function newTopic(): string {
 /** Makes the key that ENCRYPT needs. A rotation leaves no old key behind, even one that is not in use. */
 export function keyChanges(settings: Settings, rotate: boolean): SettingChanges {
   if (!settings.get('ENCRYPT')) return rotate ? { ENCRYPT_KEY: null } : {};
-  if (!pageUrlOf(settings)) throw new UserError(NEEDS_PAGE);
+  if (!pageUrlOf(settings)) throw new UserError(describeMissingPage(settings));
   return rotate || !settings.get('ENCRYPT_KEY') ? { ENCRYPT_KEY: randomText(32) } : {};
 }
 

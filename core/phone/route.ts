@@ -28,8 +28,7 @@ export type Routing = { state: 'ready'; route: Route } | { state: 'off' | 'faile
 /** The user's topic takes cards, `taps` takes what buttons post, and `side` is read in a browser. */
 export type Channel = 'main' | 'taps' | 'side';
 
-export const NEEDS_PAGE =
-  'ENCRYPT is on, so nothing is sent without the answer page. Host it ("taskbell answer-page") and set ANSWER_URL, or set ENCRYPT=0.';
+const NEEDS_HTTPS = 'A browser does not let the answer page call an http server. Give NTFY_SERVER https.';
 const NEEDS_KEY =
   'ENCRYPT is on, so nothing is sent without a valid ENCRYPT_KEY. Pair the phone again ("taskbell pair") to make one.';
 
@@ -43,12 +42,24 @@ export function routingOf(settings: Settings): Routing {
   if (!settings.get('ENCRYPT')) return { state: 'ready', route: url ? { ...route, page: { url } } : route };
   const key = settings.get('ENCRYPT_KEY');
   if (url && key) return { state: 'ready', route: { ...route, page: { url, key } } };
-  return { state: 'failed', detail: url ? NEEDS_KEY : NEEDS_PAGE };
+  return { state: 'failed', detail: url ? NEEDS_KEY : describeMissingPage(settings) };
 }
 
 /** A mistyped address does not fall back on the publisher's page, which the user chose not to trust. */
 export function pageUrlOf(settings: Settings): string | null {
-  return settings.problems(['ANSWER_URL']).length > 0 ? null : settings.get('ANSWER_URL');
+  return settings.problems(['ANSWER_URL']).length > 0 || pageMismatch(settings) ? null : settings.get('ANSWER_URL');
+}
+
+/** Why the page could not reach the server, so that cards go without it. */
+export function pageMismatch(settings: Settings): string | undefined {
+  const { protocol, hostname } = new URL(settings.get('NTFY_SERVER'));
+  const isBlocked = protocol === 'http:' && !['localhost', '127.0.0.1', '[::1]'].includes(hostname);
+  return isBlocked && settings.get('ANSWER_URL')?.startsWith('https:') ? NEEDS_HTTPS : undefined;
+}
+
+export function describeMissingPage(settings: Settings): string {
+  const cure = pageMismatch(settings) ?? 'Host it ("taskbell answer-page") and set ANSWER_URL, or set ENCRYPT=0.';
+  return `ENCRYPT is on, so nothing is sent without the answer page. ${cure}`;
 }
 
 export function topicOf({ topic }: Pick<Route, 'topic'>, channel: Channel): string {

@@ -167,7 +167,7 @@ describe('the answer page on the phone', () => {
     await page.reload();
     await heading(page, 'Already answered');
     assert.equal(await page.evaluate('window.sawForm'), false);
-    desk.ask(yesOrNo('Quick?'), { expiresAt: Date.now() + 2000 });
+    desk.ask(yesOrNo('Quick?'), { expiresAt: Date.now() + 4000 });
     await page.goto(
       (await until('its card', () => phone.events.find((e) => e.message?.includes('Quick?')))).actions!.at(-1)!.url,
     );

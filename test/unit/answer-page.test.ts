@@ -186,14 +186,25 @@ describe("a request on its way to the phone's page", () => {
   });
 });
 
-describe('ENCRYPT', () => {
+describe('the route', () => {
+  it('goes without a page that could not call its server', () => {
+    const pageWith = (server: string) => {
+      const routing = routingOf(
+        new Settings('config', `NTFY_TOPIC=abc\nANSWER_URL=https://page.example\nNTFY_SERVER=${server}`),
+      );
+      return routing.state === 'ready' && routing.route.page?.url;
+    };
+    assert.deepEqual(['https://nas.example', 'http://nas.example'].map(pageWith), ['https://page.example/', undefined]);
+  });
+
   for (const [config, cure] of [
     [`ENCRYPT_KEY=${KEY}`, /set ANSWER_URL/],
     [`ENCRYPT_KEY=${KEY}\nANSWER_URL=page.example`, /set ANSWER_URL/],
+    ['ANSWER_URL=https://page.example\nNTFY_SERVER=http://nas.example', /Give NTFY_SERVER https/],
     ['ANSWER_URL=https://page.example', /taskbell pair/],
     ['ANSWER_URL=https://page.example\nENCRYPT_KEY=short', /taskbell pair/],
   ] as const) {
-    it(`has no route with ${config.replace(KEY, '…').replace('\n', ' ')}`, () => {
+    it(`is closed under ENCRYPT with ${config.replace(KEY, '…').replace('\n', ' ')}`, () => {
       const routing = routingOf(new Settings('config', `NTFY_TOPIC=abc\nENCRYPT=1\n${config}`));
       assert.match(routing.state === 'failed' ? routing.detail : '', cure);
     });
