@@ -3,7 +3,7 @@ import type { Paths } from '../paths';
 import type { Source } from '../requests/origin';
 import type { Outcome } from '../requests/outcome';
 import type { ApprovalBody } from '../requests/request';
-import { maskCommand, maskText } from '../secrets/mask';
+import { maskCommand, maskReason, maskText } from '../secrets/mask';
 import { describeCheckout } from '../sessions/checkout';
 import { shorten } from '../text';
 import { appendLog } from './log-file';
@@ -49,7 +49,7 @@ export function logDecision(paths: Paths, { id, source, body }: Gated, ruling: R
     project: describeCheckout(source.cwd).project,
     cwd: source.cwd,
     command: shorten(maskCommand(body.command, body.shell).text, LOGGED_TEXT),
-    reason: masked(body.reason),
+    reason: shorten(maskReason(body), LOGGED_TEXT),
     outcome: ruling.status === 'answered' || ruling.status === 'dismissed' ? 'denied' : ruling.status,
     surface: 'surface' in ruling ? ruling.surface : null,
     scope: 'scope' in ruling ? ruling.scope : undefined,

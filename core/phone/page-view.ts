@@ -3,7 +3,7 @@ import type { View } from '../page/messages';
 import type { Origin } from '../requests/origin';
 import type { ApprovalBody, QuestionBody, Request } from '../requests/request';
 import { jsonBytes } from '../sealing/sealing';
-import { maskCommand, maskText } from '../secrets/mask';
+import { maskCommand, maskReason, maskText } from '../secrets/mask';
 import { shorten } from '../text';
 import { clip, clipAll, costOf } from './cards/budget';
 import { line, prose } from './cards/phrases';
@@ -50,7 +50,12 @@ function originOf(
 
 function approvalOf(body: ApprovalBody, roomBeside: (shown: ApprovalBody) => number): [ApprovalBody, string?] {
   const { text, deskOnly } = maskCommand(body.command, body.shell);
-  const whole: ApprovalBody = { kind: 'approval', command: text, shell: body.shell, reason: line(body.reason, 300) };
+  const whole: ApprovalBody = {
+    kind: 'approval',
+    command: text,
+    shell: body.shell,
+    reason: line(maskReason(body), 300),
+  };
   const opening = { ...whole, command: clip(shorten(text, PREVIEW_ROOM + 1), PREVIEW_ROOM) };
   if (deskOnly) return [opening, `Part of this command is masked, ${AT_THE_DESK}`];
   return roomBeside(whole) >= 0 ? [whole] : [opening, `This command is too long for the phone, ${AT_THE_DESK}`];

@@ -1,29 +1,16 @@
-// Walks a bash or zsh script in the order that it would run. With bash-words.ts, the only user of the parser.
+// Walks a bash or zsh script in the order that it would run. With bash-words.ts, the gate's only user of the parser.
 import { type Assignment, type Command, parse, type ParsedScript, type Redirection, type SyntaxNode } from 'unbash';
 import { assignedValues, type Expansion, expandWord, runSubstitutions, textOf } from './bash-words';
 import { linesOf, type Sink } from './call';
 import type { Frame, Io } from './frame';
 import { runLoosely } from './loose-script';
 import { hidesInput } from './output';
+import { parsingCost } from './parsing-cost';
 import { OUTPUT, unknown } from './unknown';
 
 export function runBash(text: string, frame: Frame, io: Io): string {
   frame.walk.spend(parsingCost(text));
   return runScript(parse(text), text, frame, io);
-}
-
-const PARSER_NESTING = 256;
-
-/**
- * unbash 6 reads to the end of the text once for each substitution that is left open, so that is charged in advance:
- * in full for those that look open, and in part for the rest, whose `)` may turn out to be quoted.
- * It is also quadratic in the number of heredocs on a line.
- */
-function parsingCost(text: string): number {
-  const openers = text.includes('(') ? (text.match(/[$<>]\(/g)?.length ?? 0) : 0;
-  const open = Math.max(0, openers - (text.split(')').length - 1));
-  const rereading = text.length * (Math.min(open, PARSER_NESTING) * 4 + Math.min(openers, PARSER_NESTING) / 4);
-  return rereading + text.split('<<').length ** 2 / 20;
 }
 
 function runScript(script: ParsedScript, source: string, frame: Frame, io: Io): string {

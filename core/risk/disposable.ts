@@ -1,6 +1,6 @@
 // What can be deleted without a question, because a build, an install or a test run brings it back.
 import { listed, type Places } from './call';
-import { holdsWork, isPersonal, isTemporary, isWithin, nameOf } from './places';
+import { holdsWork, isPersonal, isTemporary, isWithin, nameOf, resolvePath } from './places';
 
 /** Only tools make folders with these names, wherever they are. */
 const GENERATED = `node_modules bower_components jspm_packages .pnpm-store .next .nuxt .output .svelte-kit .astro .angular .turbo
@@ -32,7 +32,7 @@ const HOME_CACHES =
 const GENERATED_FILES =
   /\.(pyc|pyo|o|obj|a|so|dylib|dll|exe|class|jar|war|wasm|log|log\.[\d*]+|tmp|temp|swp|swo|bak|orig|rej|pid|lock|sock|map|tsbuildinfo|egg-info|dist-info|whl|tgz|vsix|nupkg|gem|gcda|gcno|gcov|profraw|prof|cpuprofile|heapsnapshot|lcov|out|aux|toc|bbl|blg|fls|fdb_latexmk|beam|hi|dsym|xcresult|cache|test|snap\.new|g\.dart|pb\.go|retry|tfplan)\*?$|~$|^(\._|\.coverage|coverage[.*]|npm-debug|yarn-error|core\.[\d*]|hs_err_pid|junit|package-lock\.json|pnpm-lock\.yaml|bun\.lockb)/;
 const GENERATED_FOLDERS =
-  /^(\.?(cmake-build|bazel|dist|build|out|coverage|te?mp|venv|target)([-_.](?!scripts?|tools?|config|utils?|src|notes|docs|support|logic|system|of)|\*$)|.*[-_](cache|build|dist|te?mp|venv|output|cov|coverage|out)$)/;
+  /^(\.?(cmake-build|bazel|dist|build|out|coverage|te?mp|scratch|venv|target)([-_.](?!scripts?|tools?|config|utils?|src|notes|docs|support|logic|system|of)|\*$)|.*[-_](cache|build|dist|te?mp|venv|output|cov|coverage|out)$)/;
 
 export function isDisposable(path: string, places: Places): boolean {
   const { project, home } = places;
@@ -49,6 +49,11 @@ export function isDisposable(path: string, places: Places): boolean {
   if (base === project && project !== home) return isGeneratedInProject(relative, segments);
   const isServed = /^\/(var|srv|etc|usr|opt|mnt)\//.test(path) && !isPersonal(path, places);
   return !isServed && segments.length > 1 && listed(BUILD_OUTPUT, nameOf(lower.replace(/\/\*$/, '')));
+}
+
+export function isScratchDatabase(name: string, cwd: string, places: Places): boolean {
+  if (name === ':memory:') return true;
+  return /\.(db|sqlite3?|duckdb)$/.test(name) && isTemporary(resolvePath(name, cwd, places.home), places);
 }
 
 function isGeneratedInProject(relative: string, segments: string[]): boolean {

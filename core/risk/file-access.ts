@@ -46,6 +46,7 @@ function findAccesses(call: Call): Access[] {
       recursive || listed('rimraf del-cli trash trash-put', program),
     );
   }
+  if (program === 'gio' && listed('trash remove', args[0])) return as('delete', operands.slice(1), true);
   if (listed('patch apply_patch', program)) return as('write', [...operands, ...patchedFiles(call.stdin ?? args[0])]);
   if (listed(WRITERS, program)) return as('write', operandsOf(args, '-s -c -d -r'));
   if (listed(ALTERERS, program)) return as('alter', operands, recursive);
@@ -121,7 +122,11 @@ function findAccesses(call: Call): Access[] {
 
 function searchedFiles({ program, args }: Call): string[] {
   const takesValues = program === 'jq' ? '--indent' : program.endsWith('awk') ? '-F -v -f' : SEARCH_FLAGS;
-  const operands = operandsOf(args, takesValues).filter(
+  // jq's `--arg` takes a name and a value.
+  const own = args.filter(
+    (_, at) => !listed('--arg --argjson', args[at - 1]) && !listed('--arg --argjson', args[at - 2]),
+  );
+  const operands = operandsOf(own, takesValues).filter(
     (operand) => (operand !== '' || program !== 'sed') && !/^\/\w$/.test(operand),
   );
   const patternIsFlag = program !== 'jq' && valuesOf(args, '-e --regexp -f --file --expression').length > 0;

@@ -14,7 +14,8 @@ export function findLaunches(call: Call): Launch[] {
   const { args } = call;
   const found = foundPaths(call);
   // An empty file or folder holds nothing to lose.
-  if (args.includes('-empty') && !args.includes('-o') && args.includes('-delete')) return [];
+  const onlyEmpty = args.some((arg, at) => arg === '-empty' && !listed('! -not', args[at - 1])) && !args.includes('-o');
+  if (onlyEmpty && args.includes('-delete')) return [];
   const launches: Launch[] = args.includes('-delete') ? [{ type: 'words', words: ['rm', '-r', '--', ...found] }] : [];
   const commands: string[][] = [];
   let open: string[] | undefined;

@@ -25,3 +25,9 @@ export function httpRequest({ program, args }: Call): HttpRequest | undefined {
   const url = operands.find((word) => /[/:]/.test(word) || isUnknown(word)) ?? operands[0] ?? '';
   return { method: (named[0] ?? leading[0] ?? (hasBody ? 'post' : 'get')).toLowerCase(), url: url.slice(0, 2000) };
 }
+
+export function isLocalUrl(url: string): boolean {
+  return /^(\w+:\/\/)?(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\]|(?=:\d)|[\w.-]+\.(test|local|localhost))(:[^/@]*)?([/?]|$)/.test(
+    url,
+  );
+}

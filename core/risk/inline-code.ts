@@ -1,8 +1,9 @@
 // Finds what a snippet of Python, JavaScript, Ruby, Perl or PHP does, and restates it as shell commands.
 // Strings and comments are set aside first, so a command that is only mentioned stays data.
+import { isSecretVariable } from '../secrets/names';
 import { listed } from './call';
+import { isScratchDatabase } from './disposable';
 import type { Frame, Io } from './frame';
-import { isSecretName } from './secret-files';
 import { DOWNLOAD, derivedFrom, OUTPUT, unknown } from './unknown';
 
 const MAX_ARGUMENTS_LENGTH = 400;
@@ -10,8 +11,11 @@ const MAX_ARGUMENTS_LENGTH = 400;
 const TREE_DELETES =
   'rmtree remove_tree rm_rf rm_r remove_dir remove_entry remove_entry_secure rimraf rimrafSync removeSync emptyDirSync rm_rf!';
 const DELETES = 'rm rmSync rmdirSync rmdir unlink unlinkSync rm_f';
-const SHELL_CALLS = `system popen Popen exec execSync execFile execFileSync spawn spawnSync run call check_call check_output
-  execute getoutput shell_exec passthru execa execaSync script`;
+const SHELL_CALLS = `system popen Popen exec execSync execFile execFileSync spawn spawnSync check_call check_output
+  getoutput shell_exec passthru execa execaSync script`;
+/** Any code may have a function by these names, so they count only beside a way to start programs. */
+const VAGUE_SHELL_CALLS = 'run call execute';
+const PROCESS_MODULES = /subprocess|child_process|shell|fabric|invoke|pexpect|Deno\.|\bos\.|system|popen/i;
 const READS =
   'readFileSync readFile read_text read_bytes file_get_contents readTextFile readTextFileSync readlines read dotenv_values';
 const WRITES =
@@ -33,11 +37,14 @@ export function runCode(code: string, frame: Frame, io: Io): string {
   const run = (...words: string[]): void => {
     output = derivedFrom(output, frame.walk.run(words, frame, io));
   };
-  const inMemory = snippet.strings.includes(':memory:');
+  const onScratch = snippet.strings.some((text) => isScratchDatabase(text, frame.cwd, frame.walk.places));
+  const renamed = new Map([...skeleton.matchAll(/\b(\w{1,40}) as (\w+)/g)].map(([, name, alias]) => [alias, name]));
+  const startsPrograms = PROCESS_MODULES.test(code);
   const prints =
     /\b(print|puts|p|pp|log|echo|say|pprint|stdout|var_dump)\b/.test(skeleton) || !/[;=\n]/.test(skeleton.trim());
   for (const match of skeleton.matchAll(/(?<![\w$])([\w$]+!?)(?:\s?\(| (?=["[]|glob\b))/g)) {
-    const [opening, name = ''] = match;
+    const [opening, written = ''] = match;
+    const name = renamed.get(written) ?? written;
     frame.walk.spend(40);
     const args = argumentsAt(skeleton, match.index + opening.length);
     const receiver = /[^\s;=]*$/.exec(skeleton.slice(Math.max(0, match.index - 80), match.index))?.[0] ?? '';
@@ -59,14 +66,16 @@ export function runCode(code: string, frame: Frame, io: Io): string {
     else if (listed('open fopen', name) && /^[wax>]|\+/.test(stringsIn(args[1] ?? '', snippet)[0] ?? ''))
       run('tee', path());
     else if (listed(READS, name) || name === 'open') run(prints ? 'cat' : '<', path());
-    if (listed(QUERIES, name) && !inMemory) run('psql', '-c', stringsIn(args[0] ?? '', snippet).join(' '));
+    if (listed(QUERIES, name) && !onScratch) run('psql', '-c', stringsIn(args[0] ?? '', snippet).join(' '));
     // A regular expression has an `exec` too.
     const isMatching =
       name === 'exec' &&
       receiver.endsWith('.') &&
       !/(child_?process|cp|shell|proc|require\("\d+"\))\.$/i.test(receiver);
+    if (listed('source source_url include require', name) && /^https?:/.test(path())) run('eval', DOWNLOAD);
     if (name === 'array_map' && pathIn(args[0] ?? '', snippet) === 'unlink') run('rm', '--', path(1));
-    if (listed(SHELL_CALLS, name) && !isMatching) runShellCall(args, snippet, frame, io);
+    const startsOne = listed(SHELL_CALLS, name) || (startsPrograms && listed(VAGUE_SHELL_CALLS, name));
+    if (startsOne && !isMatching) runShellCall(args, snippet, frame, io);
   }
   run('mongosh', '--eval', skeleton);
   if (/(?<![.\w])(exec|eval|Function)\b|runIn\w+Context|\(eval\)/.test(skeleton)) {
@@ -106,7 +115,8 @@ function readSnippet(code: string, frame: Frame, io: Io): Snippet {
   )) {
     if (!assigned.has(name)) assigned.set(name, value.split(/: |\) ?\{|(?<=\])\)/)[0] ?? '');
   }
-  for (const [, name = ''] of skeleton.matchAll(/TemporaryDirectory\(\) as (\w+)/g)) assigned.set(name, 'mkdtemp');
+  for (const [, name = ''] of skeleton.matchAll(/Temporary(?:Directory|File)\([^()\n]{0,200}\) as (\w+)/g))
+    assigned.set(name, 'mkdtemp');
   return { skeleton, strings, assigned };
 }
 
@@ -136,7 +146,8 @@ function stringsIn(expression: string, snippet: Snippet, depth = 0): string[] {
   return (expression.match(/"\d+"|\w+/g) ?? []).slice(0, 16).flatMap((token) => {
     if (token.startsWith('"')) return snippet.strings[Number(token.slice(1, -1))] ?? [];
     if (listed('homedir home HOME', token)) return '~';
-    if (/^(mkdtemp|tmpdir|gettempdir|TemporaryDirectory|mktmpdir)/.test(token)) return '/tmp/scratch';
+    if (/^(mk[ds]?temp|tmpdir|gettempdir|(Named)?Temporary(Directory|File)|mktmpdir)/.test(token))
+      return '/tmp/scratch';
     if (listed('glob rglob listdir iterdir readdirSync walk scandir', token)) return '**';
     const value = depth < 2 ? snippet.assigned.get(token) : undefined;
     return value === undefined ? [] : stringsIn(value, snippet, depth + 1);
@@ -169,5 +180,5 @@ function printedVariables({ skeleton, strings }: Snippet): string[] {
     /(?:^|\b(?:print|puts|log|echo)[ (]{1,2}(?:"\d+" ?[,+] ?)?)(?:process\.env|os\.environ(?:\.get)?|(?:os\.)?getenv|\$?ENV)[.[({](?:"(\d+)"[\])}]|(\w+)\}?) ?(?:[);]|$)/g;
   return [...skeleton.matchAll(printed)]
     .map(([, index, name]) => name ?? strings[Number(index)] ?? '')
-    .filter(isSecretName);
+    .filter(isSecretVariable);
 }

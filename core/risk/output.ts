@@ -20,6 +20,7 @@ const KNOWN_OUTPUTS: [programs: string, pattern: string, output: string][] = [
   ['pnpm', 'store path', CACHE],
   ['go', 'env gocache|gomodcache', CACHE],
   ['brew', '--cache', CACHE],
+  ['manage.py django-admin', 'sqlflush', 'truncate tables'],
   ['poetry', 'env info --path|-p', '.venv'],
 ];
 
@@ -85,7 +86,6 @@ export function outputOf(call: Call, contents: (path: string) => string | undefi
       return matches('rev-parse --show-toplevel', args) ? call.places.project : OUTPUT;
     case 'where-object':
       return narrowed(stdin ?? OUTPUT, args.flatMap(linesOf));
-
     default:
       return derivedFrom(stdin, ...operands.map(contents));
   }
@@ -105,7 +105,7 @@ export function filesWritten({ program, args, stdin }: Call): [path: string, tex
 const HIDING: [programs: string, pattern: string][] = [
   ['wc sha256sum sha1sum sha512sum shasum md5sum md5 cksum measure-object measure out-null ssh-add ssh-keygen', ''],
   ['grep egrep rg', '-q|-c|-l|-L|--quiet|--count|--files-with-matches|--files'],
-  ['grep egrep rg', '-o +^*=|^*]*|^*]+ !*.*'],
+  ['grep egrep rg', '-o +^*=|^*]*|^*]+ !^*.*|^[^#*'],
   ['cut', '-f1|-f=1 -d=|-d=='],
   ['awk', '+*$1*} !*$2*|*$0* -F=|-F=='],
   ['sed', '+*s/=.*'],

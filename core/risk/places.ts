@@ -38,16 +38,29 @@ export function isPersonal(path: string, { project, home }: Places): boolean {
 
 /** Whether the project or the home folder is, or matches, the path or something below it. */
 export function holdsWork(path: string, { project, home }: Places): boolean {
-  return (
-    path === '/' || [project, home].some((folder) => matchesGlob(`${path}/*`.toLowerCase(), `${folder}/`.toLowerCase()))
-  );
+  return path === '/' || [project, home].some((folder) => matchesGlob(`${plain(path)}/*`, `${plain(folder)}/`));
 }
 
+/** On macOS, /tmp and /var are links into /private. */
+function plain(path: string): string {
+  return path.toLowerCase().replace(/^\/private(?=\/(tmp|var)\b)/, '');
+}
+
+const TEMP_ROOT =
+  /^(\/(tmp|var\/tmp|var\/folders(\/[^/]+\/[^/]+\/t)?|dev\/shm|c\/(windows\/)?te?mp)|.*?\/appdata\/local\/temp)\/(?=.)/;
+
 export function isTemporary(path: string, places: Places): boolean {
-  if (holdsWork(path, places)) return false;
-  if (/\/appdata\/local\/temp\/./i.test(path) && !isWithin(path, places.project)) return true;
-  const inTempFolder = /^(\/private)?\/(tmp|var\/tmp|var\/folders|dev\/shm|c\/(windows\/)?te?mp)\/(?!\*+$)./i;
-  return inTempFolder.test(path) && !isPersonal(path, places);
+  const target = plain(path);
+  const root = TEMP_ROOT.exec(target)?.[0];
+  if (root === undefined || holdsWork(path, places) || /^\*+$/.test(target.slice(root.length))) return false;
+  return [places.project, places.home].map(plain).every((folder) => {
+    if (!folder.startsWith(root)) return true;
+    // The working folder may lie deep in its project, so all that shares its top folder counts as work, but for a tmp/.
+    const [top = '', ...below] = target.slice(root.length).split('/');
+    const anyText = top.slice(0, 300).replace(/\?|\[[^\]]*\]|\uE000[^\uE001]*\uE001/g, '*');
+    if (!matchesGlob(anyText, folder.slice(root.length).split('/')[0] ?? '')) return true;
+    return !isWithin(target, folder) && /^te?mp$/.test(below[0] ?? '');
+  });
 }
 
 const MAX_SHOWN_LENGTH = 40;
@@ -57,6 +70,7 @@ export function shownPath(path: string, { project, home }: Places): string {
   let shown = path.replace(/^\/(?=\uE000)/, '');
   if (path !== project && project !== '/' && isWithin(path, project)) shown = path.slice(project.length + 1);
   else if (home !== '/' && isWithin(path, home)) shown = `~${path.slice(home.length)}`;
+  else if (/^\/[a-z]\//.test(path)) shown = `${path.charAt(1).toUpperCase()}:${path.slice(2)}`;
   shown = readable(shown).replace(/[\p{C}\u2028\u2029]/gu, '?');
   return shown.length > MAX_SHOWN_LENGTH ? `…${shown.slice(1 - MAX_SHOWN_LENGTH)}` : shown;
 }

@@ -60,12 +60,11 @@ function runStage(stage: Stage, frame: Frame, io: Io): string {
     if (stage[1]?.[0]?.type === 'block') return wordsOf(stage.slice(1), frame, io).join('\n');
     return runCommand(wordsOf(stage.slice(1), frame, io), frame, io);
   }
-  if (
-    listed(KEYWORDS, head) ||
-    (head === 'foreach' && stage.at(-1) !== stage[1] && stage.flat()[1]?.type === 'group')
-  ) {
-    return frame.maybe((branch) => wordsOf(stage, branch, io).slice(1).join('\n'));
-  }
+  if (head === 'foreach' && stage.at(-1) !== stage[1] && stage.flat()[1]?.type === 'group')
+    return frame.maybe((branch) => runForeach(stage, branch, io));
+  if (listed(KEYWORDS, head)) return frame.maybe((branch) => wordsOf(stage, branch, io).slice(1).join('\n'));
+  const items = cmdletFor(head) === 'foreach-object' ? linesOf(io.stdin) : [];
+  if (items.length > 1) return items.map((stdin) => runStage(stage, frame, { ...io, stdin })).join('\n');
   if (head !== '' && !/^[[\d!-]/.test(head)) return runCommand(wordsOf(stage, frame, io), frame, io);
   // An expression on its own prints its value.
   const words = wordsOf(stage, frame, io);
@@ -77,6 +76,23 @@ function runStage(stage: Stage, frame: Frame, io: Io): string {
   const value = words.join('\n').replaceAll('\n+\n', '');
   frame.walk.run(['echo', value], frame, io);
   return value;
+}
+
+/** `foreach ($name in …) { … }` */
+function runForeach(stage: Stage, frame: Frame, io: Io): string {
+  const bodyAt = stage.findIndex((token) => token[0]?.type === 'block');
+  const [header, body] = bodyAt < 0 ? [stage, []] : [stage.slice(0, bodyAt), stage.slice(bodyAt)];
+  wordsOf(header, frame, io);
+  const group = header.flat()[1];
+  const variable = group?.type === 'group' ? group.body[0]?.[0]?.[0]?.at(-1) : undefined;
+  const name = variable?.type === 'variable' ? variable.text.toUpperCase() : '';
+  const values = frame.get(name);
+  return (values?.length ? values : [OUTPUT])
+    .flatMap((value) => {
+      frame.set(name, [value]);
+      return wordsOf(body, frame, io);
+    })
+    .join('\n');
 }
 
 function runCommand(words: string[], frame: Frame, io: Io): string {
@@ -94,7 +110,7 @@ function wordsOf(stage: Stage, frame: Frame, io: Io): string[] {
   for (const token of stage) {
     const parameter = words.at(-2);
     if (plainText(token) !== ',') for (const value of valuesOf(token, frame, io)) words.push(value);
-    else if (parameter && /^-(in|ex)clude$/i.test(parameter)) words.push(parameter);
+    else if (parameter && /^-((in|ex)clude|argumentlist|args)$/i.test(parameter)) words.push(parameter);
   }
   return words;
 }

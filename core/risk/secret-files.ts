@@ -34,20 +34,7 @@ export function isSecretFile(path: string, home: string, deep: boolean): boolean
   if (name.endsWith('.pem'))
     return /key/.test(name) || !/cert|chain|crt|csr|bundle|\bca\b|root|dhparam/.test(lower.slice(-60));
   if (/\/\.ssh\/[^/]+$/.test(lower)) return !/^(config|known_hosts|authorized_keys|allowed_signers)/.test(name);
+  if (/\/(src|lib|core|internal|pkg|app|tests?|unit|docs)\/secrets(\/\*+)?$/.test(lower)) return false;
   if (SECRET_FOLDERS.test(lower) && (deep || name.startsWith('*'))) return true;
   return path.startsWith(home) && SECRET_AT_HOME.test(path.slice(home.length, home.length + 200));
-}
-
-/** Whether a variable's name says that its value is a secret. */
-export function isSecretName(name: string): boolean {
-  const upper = name.slice(-100).toUpperCase();
-  if (
-    /PUBLIC|PUBLISHABLE|_(FILE|PATH|DIR|NAME|ID|COUNT|LIMIT|TTL|LENGTH|TYPE|ARN|EXPIRY|ENDPOINT)$|^(CACHE|SORT|PRIMARY|PARTITION|ISSUE|PROJECT|S3|OBJECT)_KEY$/.test(
-      upper,
-    )
-  )
-    return false;
-  return /(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY|_KEY|_PASS|_PWD|_PAT|_DSN)($|_)|^(DATABASE|DB|MONGO(DB)?|POSTGRES)_UR[LI]$|CONNECTION_STRING/.test(
-    upper,
-  );
 }

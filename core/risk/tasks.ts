@@ -1,12 +1,14 @@
 // A task's body is in a file that the gate does not read, so its name is all there is to judge.
 import { afterFlags, type Call, type Launch, listed, operandsOf } from './call';
 import { hasArgument } from './pattern';
+import { nameOf } from './places';
+import { mayHaveVerbs } from './verbs';
 
 const PACKAGE_MANAGERS = 'npm pnpm yarn bun';
 const PACKAGE_FLAGS = '-w --workspace --filter -F -C --dir --cwd --prefix';
 /** Subcommands of pnpm, yarn and bun whose operands are not commands. */
 const BUILT_INS =
-  'add install i remove rm uninstall up update upgrade link unlink exec dlx x info why list ls init create set config workspace patch test cache store';
+  'add install i remove rm uninstall up update upgrade link unlink exec dlx x info why list ls init create set config workspace patch test cache store publish';
 
 /** Every operand of these is a task. */
 const TASK_RUNNERS =
@@ -57,6 +59,8 @@ function tasksOf({ program, path, args }: Call): string[] {
     );
     return [listed('run run-script task xtask make', first) ? second : first, ...targets];
   }
+  // `hardhat run scripts/deploy.ts`
+  if (args[0] === 'run' && args[1]?.includes('.') && mayHaveVerbs(program)) return [nameOf(args[1])];
   if (!['.', '/', '\\', ':', '-', '_'].some((mark) => path.includes(mark)))
     return listed('deploy publish release', program) ? [program] : [];
   const isScript =

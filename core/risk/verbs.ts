@@ -6,7 +6,7 @@ import { isUnknown } from './unknown';
 const NO_VERBS = `echo printf cat ls ll cd pushd mkdir rmdir rm cp mv ln touch chmod chown stat file du df tree find fd fdfind locate
   grep egrep fgrep rg ag ack sed awk jq yq head tail less more wc sort uniq cut tr diff cmp tee tar zip unzip gzip bat eza exa
   which whereis type man info tldr help whatis apropos test [ true false : sleep read export local declare unset alias set
-  basename dirname realpath readlink open xdg-open code vi vim nvim nano emacs say notify-send logger figlet cowsay
+  basename dirname realpath readlink open xdg-open code vi vim nvim nano emacs say notify-send logger espeak spd-say figlet cowsay
   ps pgrep pkill kill killall id groups getent su sudo doas env time timeout nice nohup watch xargs parallel command exec eval
   source . trap ssh scp rsync ping dig nslookup host curl wget http https xh > >> < history hash complete strings
   sh bash zsh dash fish pwsh powershell cmd python py node ruby perl php java deno go gofmt cargo rustc rustup gcc clang cc
@@ -18,6 +18,22 @@ const NO_VERBS = `echo printf cat ls ll cd pushd mkdir rmdir rm cp mv ln touch c
   finch docker-compose kubectl oc k helm kustomize stern kubectx kubens k9s terraform tofu terragrunt systemctl journalctl service
   tmux screen pm2 redis-cli psql mysql sqlite3 mongosh defaults reg xattr taskbell taskbell.cjs ollama adb simctl xcrun
   mosquitto_pub nats rabbitmqadmin pre-commit husky direnv ansible-doc ansible-lint ansible-galaxy act rimraf del-cli`;
+
+/** A program with one of these in its name takes folders, such as deploy/. */
+const CODE_CHECKERS = [
+  'lint',
+  'fmt',
+  'format',
+  'check',
+  'test',
+  'cover',
+  'flake',
+  'sort',
+  'cloc',
+  'pyright',
+  'conform',
+  'valid',
+];
 
 const READING = 'get list ls describe show tail inspect info help history read find wait watch whoami explain';
 /** These mean a look too, unless they turn out to be nouns, as in `logs delete`. */
@@ -34,12 +50,7 @@ const MAX_SUBCOMMANDS = 5;
 
 /** The words of a call's subcommands: `apps:destroy` gives `apps` and `destroy`. None if it only looks. */
 export function leadingVerbs({ program, args }: Call): string[] {
-  if (
-    listed(NO_VERBS, program) ||
-    listed('write get test select new out format', program.split('-')[0]) ||
-    isUnknown(program)
-  )
-    return [];
+  if (!mayHaveVerbs(program)) return [];
   const words = subcommandsOf(args);
   if (listed(LOCAL_NOUNS, words[0])) return [];
   const end = words.findIndex((word) => listed(TAKES_NAMES, word) || isRemoval(word));
@@ -47,6 +58,16 @@ export function leadingVerbs({ program, args }: Call): string[] {
   if (verbs.some((word) => listed(READING, word) || listed('get list describe', word.split('-')[0]))) return [];
   const removes = (verbs.length > 2 || program === 'aws') && verbs.some(isRemoval);
   return removes || !verbs.some((word) => listed(USUALLY_READING, word)) ? verbs : [];
+}
+
+/** False for programs whose operands are known to be files, names or text. */
+export function mayHaveVerbs(program: string): boolean {
+  return !(
+    listed(NO_VERBS, program) ||
+    listed('write get test select new out format', program.split('-')[0]) ||
+    CODE_CHECKERS.some((part) => program.includes(part)) ||
+    isUnknown(program)
+  );
 }
 
 function isRemoval(word: string): boolean {

@@ -2,6 +2,7 @@
 import { afterFlags, type Call, isFlag, type Launch, linesOf, listed, valuesOf } from './call';
 import { findLaunches } from './find';
 import { OUTPUT } from './unknown';
+import { mayHaveVerbs } from './verbs';
 
 /**
  * The command follows the `lead`: the wrapper's subcommands (`a|b`) and own operands (`_`).
@@ -37,7 +38,8 @@ const WRAPPERS: Wrapper[] = [
   ['uv poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba devbox', 'run', PYTHON_FLAGS],
   ['uv dotnet', 'tool run', PYTHON_FLAGS],
   ['bundle bundler rbenv pyenv asdf composer cabal stack opam fnm ddev lando spring', 'exec', ''],
-  ['spring sail xcrun', '', ''],
+  ['spring sail xcrun shx', '', ''],
+  ['lerna', 'exec', '--scope'],
   ['direnv aws-vault', 'exec _', ''],
   ['rustup', 'run _', ''],
   [
@@ -69,6 +71,7 @@ const SCRIPT_FLAGS: [programs: string, flags: string][] = [
   ['env', '-S --split-string'],
   ['nodemon', '--exec -x'],
   ['git', '--exec'],
+  ['repo lftp smbclient', '-c -e'],
 ];
 
 /** These join their operands into one line for a shell. */
@@ -84,12 +87,17 @@ const JOINERS: Wrapper[] = [
   ['heroku', 'run', '-a --app'],
 ];
 
+const WELL_KNOWN = 'sh bash git npm pnpm npx docker kubectl helm terraform psql mysql userdel useradd usermod';
+
 export function wrapperLaunches(call: Call): Launch[] {
   const { program, args, stdin } = call;
   if (listed('find gfind fd fdfind', program)) return findLaunches(call);
   if (listed('xargs parallel', program)) return fedLaunches(call);
   if (program === 'command' && /^-[vV]$/.test(args[0] ?? '')) return [];
+  if (program === 'cargo' && args[0]?.startsWith('+')) return [{ type: 'words', words: ['cargo', ...args.slice(1)] }];
+  if (program === 'cmake' && args[0] === '-E') return [{ type: 'words', words: args.slice(1) }];
   if (program === 'sshpass') return [{ type: 'words', words: afterFlags(args, '-p -f'), stdin }];
+  if (listed('yadm hub', program)) return [{ type: 'words', words: ['git', ...args], stdin }];
   if (program === 'nix')
     return [
       {
@@ -124,8 +132,17 @@ export function wrapperLaunches(call: Call): Launch[] {
     const image = own.at(-1) ?? '';
     const entry = valuesOf(own, '--entrypoint')[0] ?? TOOL_IMAGES.exec(image)?.[1];
     launches.push({ type: 'words', words: entry ? [entry, ...words] : words, cwd, stdin });
-  } else if (program === 'sudo' && stdin !== undefined) launches.push(shellLine(stdin, undefined));
-  return launches;
+  } else if (listed('sudo sftp lftp', program) && stdin !== undefined) launches.push(shellLine(stdin, undefined));
+  return launches.length > 0 ? launches : guessedLaunches(call);
+}
+
+/** An unfamiliar program is taken for a wrapper when a command that is plainly one stands among its first words. */
+function guessedLaunches({ program, args }: Call): Launch[] {
+  const start = args.slice(0, 8).findIndex((arg, at) => {
+    if (arg === 'rm') return listed('-rf -fr -Rf', args[at + 1]);
+    return listed(WELL_KNOWN, arg) && at + 1 < args.length;
+  });
+  return start >= 0 && mayHaveVerbs(program) ? [{ type: 'words', words: args.slice(start) }] : [];
 }
 
 function shellLine(text: string, stdin: string | undefined): Launch {

@@ -1,3 +1,4 @@
+import type { ApprovalBody } from '../requests/request';
 import { isApprovable, type Setting, settingsOf, usesIn } from './approvable';
 import { bashCalls } from './bash-calls';
 import { findSecrets, mayHoldSecret } from './find';
@@ -22,6 +23,16 @@ export function maskCommand(command: string, shell: 'bash' | 'powershell'): { te
     text: cover(command, spans, (shown) => shown.replaceAll(MASK, '⟨U+2039⟩masked⟨U+203A⟩')),
     deskOnly: !approvable || command.includes(MASK),
   };
+}
+
+/** The gate's reason names paths, which may be made of a secret that only its place in the command gives away. */
+export function maskReason({ reason, command, shell }: ApprovalBody): string {
+  const pieces = secretsIn(command, shell)
+    .spans.flatMap(({ start, end }) => command.slice(start, end).split(/[\s/\\]/))
+    .filter((piece) => piece.length > 2);
+  // What is left of a path that was cut short may be the end of a secret.
+  const isSecret = (word: string): boolean => pieces.some((piece) => word.includes(piece) || /^…./.test(word));
+  return maskText(reason.replace(/[^\s/]+/g, (word) => (isSecret(word) ? MASK : word)));
 }
 
 function secretsIn(command: string, shell: 'bash' | 'powershell'): { spans: Span[]; approvable: boolean } {

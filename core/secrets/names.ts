@@ -15,3 +15,15 @@ export function isSecretName(name: string): boolean {
     .toLowerCase();
   return SECRET_ENDING.test(words) && !HARMLESS.test(words);
 }
+
+const DESCRIBING =
+  /_(?:FILE|PATH|DIR|NAME|ID|COUNT|LIMIT|TTL|LENGTH|TYPE|ARN|EXPIRY|ENDPOINT|URL|SOCK|MODE|METHOD|PROVIDER|ENABLED|HOST|DOMAIN|USER)$/i;
+
+/** For a variable whose value is out of sight: `API_KEY_OPENAI` counts too, and an address that tends to hold a login. */
+export function isSecretVariable(name: string): boolean {
+  if (/^(?:DATABASE|DB|MONGO(?:DB)?|POSTGRES)_UR[LI]$|CONNECTION_STRING|_DSN$/i.test(name)) return true;
+  return (
+    isSecretName(name) ||
+    (!DESCRIBING.test(name) && isSecretName(name.slice(0, name.lastIndexOf('_') + 1).slice(0, -1)))
+  );
+}

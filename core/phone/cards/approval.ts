@@ -1,6 +1,6 @@
 import { canGrant } from '../../requests/answers';
 import type { ApprovalBody } from '../../requests/request';
-import { maskCommand } from '../../secrets/mask';
+import { maskCommand, maskReason } from '../../secrets/mask';
 import { shorten, visibleCommand } from '../../text';
 import { clip, fits, roomOn, costOf, SIDE_ROOM } from './budget';
 import type { Button, Card } from './card';
@@ -21,7 +21,8 @@ export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boole
   const command = visibleCommand(shorten(masked.text, SIDE_ROOM + 1)).replace(/\n$/, '');
   const opening = command.trim().replaceAll('\n', ' ⏎ ');
   const subject = clip(opening, SUBJECT_ROOM);
-  const title = titleOf(body.reason.charAt(0).toUpperCase() + body.reason.slice(1), sitting.ownTitle ?? origin.project);
+  const reason = maskReason(body);
+  const title = titleOf(reason.charAt(0).toUpperCase() + reason.slice(1), sitting.ownTitle ?? origin.project);
   const whereabouts = `In ${folderOf(origin.cwd)}\n${signatureOf(origin)}`;
   const toDeny = `To deny with a reason, type: ${code} no, because…`;
   const footer = route.os === 'ios' ? whereabouts : `${whereabouts}\n${toDeny}`;

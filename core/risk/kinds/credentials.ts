@@ -1,9 +1,11 @@
+import { isSecretVariable } from '../../secrets/names';
 import { type Call, type Kind, listed, operandsOf, valuesOf } from '../call';
 import { accessesOf, SENDERS } from '../file-access';
+import { httpRequest, isLocalUrl } from '../http-request';
 import { hidesInput } from '../output';
 import { hasArgument } from '../pattern';
 import { isTemporary, shownPath } from '../places';
-import { isEnvFile, isSecretFile, isSecretName } from '../secret-files';
+import { isEnvFile, isSecretFile } from '../secret-files';
 import { ENVIRONMENT, SECRET, variablesIn } from '../unknown';
 
 const TOKEN = 'prints an access token';
@@ -120,7 +122,7 @@ function printedVariable({ program, args, stdin, sink }: Call): string | undefin
       ? 'prints secrets from the environment'
       : undefined;
   }
-  const name = names.findLast(isSecretName);
+  const name = names.findLast(isSecretVariable);
   return name && `prints the secret in $${name.slice(0, 40)}`;
 }
 
@@ -143,7 +145,8 @@ function sentFile(call: Call): string | undefined {
     : undefined;
 }
 
-function sentValue({ program, args, stdin }: Call): string | undefined {
+function sentValue(call: Call): string | undefined {
+  const { program, args, stdin } = call;
   if (!listed(`${SENDERS} ssh gh glab`, program) || hidesInput([program, ...args])) return undefined;
   // A token in a header or a login is being used, not given away.
   const logins = new Set(valuesOf(args, '-H --header -u --user -a --auth --oauth2-bearer'));
@@ -151,6 +154,6 @@ function sentValue({ program, args, stdin }: Call): string | undefined {
   const bodies = [...valuesOf(args, '-d --data --data-raw --data-binary --data-urlencode -F --post-data'), stdin ?? ''];
   const leaks =
     sent.some((text) => text.includes(SECRET) || text.includes(ENVIRONMENT)) ||
-    bodies.flatMap(variablesIn).some(isSecretName);
-  return leaks ? 'sends secrets to another machine' : undefined;
+    bodies.flatMap(variablesIn).some(isSecretVariable);
+  return leaks && !isLocalUrl(httpRequest(call)?.url ?? '') ? 'sends secrets to another machine' : undefined;
 }

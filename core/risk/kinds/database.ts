@@ -1,4 +1,5 @@
-import { type Call, type Kind, listed, valuesOf } from '../call';
+import { type Call, type Kind, listed, operandsOf, valuesOf } from '../call';
+import { isScratchDatabase } from '../disposable';
 import { httpRequest } from '../http-request';
 import { queryCodeDanger, sqlDanger } from '../statements';
 import { isNamedFor, taskNames } from '../tasks';
@@ -8,6 +9,7 @@ const DROP = 'drops a database';
 const RESET = 'wipes the database';
 const ROLLBACK = 'undoes migrations, dropping their data';
 const PUSH = 'forces a schema change that can drop data';
+const SYNC = 'changes the schema with no migration, which can drop data';
 const RESTORE = 'replaces a database with a backup';
 const VOLUMES = 'deletes container volumes and their data';
 const DATA = 'deletes stored data';
@@ -34,6 +36,8 @@ export const database: Kind = {
     ['kafka-delete-records kafka-delete-records.sh', '', DATA],
     ['kafka-consumer-groups kafka-consumer-groups.sh', '--delete|--execute', 'moves or deletes consumer offsets'],
     ['rabbitmqctl rabbitmqadmin', 'reset|force_reset|purge*|delete*', 'deletes queued messages'],
+    ['nats', 'stream|str|kv|object purge|rm|delete', 'deletes queued messages'],
+    ['console symfony', '... doctrine:schema:update --force', PUSH],
     ['celery', '... purge', 'deletes queued messages'],
     ['bq', 'rm|truncate', 'deletes a BigQuery table or dataset'],
     ['aws', 'dynamodb delete-table', 'drops a table'],
@@ -47,6 +51,9 @@ export const database: Kind = {
     ['prisma', 'migrate reset', RESET],
     ['prisma', 'db push --force-reset|--accept-data-loss', PUSH],
     ['drizzle-kit', 'push* --force', PUSH],
+    ['prisma', 'db push', SYNC],
+    ['drizzle-kit', 'push* !--explain', SYNC],
+    ['typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm', '... schema:sync', SYNC],
     ['drizzle-kit', 'drop', RESET],
     [
       'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm',
@@ -117,7 +124,13 @@ const SQL_CLIENTS = `psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litec
   typeorm wp drush aws gcloud databricks manage.py rails railway`;
 const CODE_CLIENTS = 'mongo mongosh arangosh rails manage.py django-admin artisan';
 
-function statementReason({ program, args, stdin }: Call): string | undefined {
+function statementReason(call: Call): string | undefined {
+  const { program, args, stdin } = call;
+  if (
+    listed('sqlite3 duckdb', program) &&
+    isScratchDatabase(operandsOf(args, '-cmd -c -init')[0] ?? '', call.cwd, call.places)
+  )
+    return undefined;
   const speaksSql = listed(SQL_CLIENTS, program);
   if (!speaksSql && !listed(CODE_CLIENTS, program)) {
     const flushes = stdin !== undefined && listed(`${REDIS} nc`, program) && /^flush_?(all|db)\b/im.test(stdin);

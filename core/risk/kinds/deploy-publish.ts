@@ -85,6 +85,7 @@ export const deployPublish: Kind = {
     ['altool', '--upload-app|--upload-package', STORE],
     ['appcenter code-push shorebird', '... release|release-react|patch !list', STORE],
     ['snapcraft chrome-webstore-upload butler', 'upload|push|release', STORE],
+    ['web-ext', 'sign', STORE],
     ['electron-builder', '--publish|-p !never|--publish=never', STORE],
   ],
   check: (call) => verbReason(call) ?? taskReason(call),

@@ -14,6 +14,7 @@ export const fileDelete: Kind = {
     ['tmutil', 'delete|deletelocalsnapshots|thinlocalsnapshots', 'deletes backups'],
     ['restic borg kopia duplicity', '... forget|prune|delete|remove-* !-n', 'deletes backups'],
     ['vssadmin wbadmin', 'delete', 'deletes backups'],
+    ['hdfs hadoop', 'dfs|fs +-rm|-rmr|-expunge', 'deletes files on a cluster'],
     ['tar', '--remove-files', 'deletes the files that it archives'],
     ['forfiles', '+*del*|*rd*|*rmdir*', 'deletes many files'],
     ['fdupes jdupes', '-d|--delete', 'deletes many files'],
@@ -40,7 +41,7 @@ function deletionReason(call: Call): string | undefined {
   if (shreds) return `shreds ${shown}${more}`;
   if (program === 'truncate') return `empties ${shown}${more}`;
   if (isUnknown(first.path))
-    return `deletes ${shown === '…' ? 'files' : shown}, whose path is not known until it runs${more}`;
+    return `deletes ${shown === '…' ? 'files whose paths are' : `${shown}, whose path is`} not known until it runs${more}`;
   if (isGlob(first.path)) return `deletes everything that matches ${shown}${more}`;
   return first.deep ? `deletes ${shown.replace(/\/$/, '')}/ and everything in it${more}` : `deletes ${shown}${more}`;
 }

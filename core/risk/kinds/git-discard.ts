@@ -17,6 +17,7 @@ export const gitDiscard: Kind = {
     ['git', 'restore --worktree|-W', CHANGES],
     ['git', 'checkout|switch -f|--force|--discard-changes', CHANGES],
     ['git', 'checkout-index -f|--force !--prefix', CHANGES],
+    ['git', 'apply $ -R|--reverse !--check|--cached|--stat', CHANGES],
     ['git', 'read-tree --reset -u', CHANGES],
     ['git', 'checkout|switch|branch main|master * -B|-C|-f|--force', 'moves the main branch, dropping its commits'],
     ['git', 'branch -D +*\uE000@*', 'deletes many branches, merged or not'],

@@ -15,6 +15,7 @@ export const guardConfig: Kind = {
     [TASKBELL, 'uninstall', REMOVES],
     [TASKBELL, 'pair', 'shows the private topic that answers approvals'],
     [TASKBELL, 'inbox !--json', "could answer TaskBell's requests in your place"],
+    [TASKBELL, 'inbox|grants', "shows other agents' commands, secrets included"],
     ['npm pnpm yarn bun', 'uninstall|remove|rm|un|unlink|global +taskbell', REMOVES],
     ['pkill killall taskkill stop-process', '+*taskbell*', REMOVES],
   ],

@@ -1,5 +1,5 @@
 import { type Call, type Kind, listed } from '../call';
-import { httpRequest } from '../http-request';
+import { httpRequest, isLocalUrl } from '../http-request';
 import { hasArgument } from '../pattern';
 import { isNamedFor, taskNames } from '../tasks';
 import { leadingVerbs } from '../verbs';
@@ -91,8 +91,8 @@ function verbReason(call: Call): string | undefined {
   ) {
     return undefined;
   }
-  // A project's own script may well delete a record or a fixture.
-  const isScript = /\.\w+$/.test(call.program);
+  // A project's own script or program may well delete a record or a fixture.
+  const isScript = /\.\w+$/.test(call.program) || (!isCloud && /^(\.|bin|target|build|dist)\//.test(call.path));
   if (words.some((word) => listed(DESTRUCTIVE, word) && !(isScript && word === 'delete')))
     return isCloud ? DELETE : 'deletes resources that it manages';
   if (!isCloud) return undefined;
@@ -112,19 +112,20 @@ function isAboutLocalFiles(program: string, words: string[]): boolean {
 }
 
 function cmdletReason({ program }: Call): string | undefined {
-  return program.includes('-') &&
-    /^(remove|stop|restart)-(az|ec2|s3|rds|iam|cfn|ddb|lm|eks|ecs|gce|gcs|mg|vm)/.test(program)
-    ? DELETE
-    : undefined;
+  if (!program.includes('-')) return undefined;
+  const verb = /^(remove|stop|restart|new|set|update)-(az|ec2|s3|rds|iam|cfn|ddb|lm|eks|ecs|gce|gcs|mg|vm)/.exec(
+    program,
+  )?.[1];
+  // A context or a config is an object in this shell.
+  if (verb === undefined || /(context|config|default|token)$/.test(program)) return undefined;
+  return verb === 'remove' ? DELETE : 'changes cloud resources';
 }
 
 function requestReason(call: Call): string | undefined {
   const request = httpRequest(call);
-  if (request?.method !== 'delete') return undefined;
-  const isLocal = /^(\w+:\/\/)?(localhost|127\.|0\.0\.0\.0|\[::1\]|:\d|[\w.-]+\.(test|local|localhost)\b)/.test(
-    request.url,
-  );
-  return isLocal ? undefined : 'deletes something through a remote API';
+  return request?.method === 'delete' && !isLocalUrl(request.url)
+    ? 'deletes something through a remote API'
+    : undefined;
 }
 
 function taskReason(call: Call): string | undefined {

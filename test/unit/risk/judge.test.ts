@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { judgeFileRead, judgeFileWrite, type Scene } from '../../../core/risk/judge';
+import { maskReason } from '../../../core/secrets/mask';
 import { judge, SCENE } from './scene';
 
 const WINDOWS: Partial<Scene> = { cwd: 'C:\\Users\\Ann Lee\\shop', home: 'C:\\Users\\Ann Lee', shell: 'powershell' };
@@ -10,6 +11,9 @@ describe('a reason', () => {
     'rm -rf src': 'deletes src/ and everything in it',
     'cd docs && rm -r ../dist api': 'deletes docs/api/ and everything in it',
     'rm -rf src ..': 'deletes ~/ and everything in it, and 1 more',
+    'rm -rf C:/Users/Ann': 'deletes C:/Users/Ann/ and everything in it',
+    'rm -r $(pick)': 'deletes files whose paths are not known until it runs',
+    'pnpm -r publish': 'publishes a package',
     'rm -rf /': 'deletes / and everything in it',
     'rm -rf "$OUT"/*': 'deletes $OUT/*, whose path is not known until it runs',
     'find . -name "*.ts" -delete': 'deletes everything that matches **/*.ts',
@@ -27,6 +31,21 @@ describe('a reason', () => {
   }
 });
 
+describe('a reason that leaves the machine', () => {
+  const REASONS = {
+    'DB_PASSWORD=hunter2; rm -rf "dumps/$DB_PASSWORD"': 'deletes dumps/‹masked›/ and everything in it',
+    [`rm -rf keys/ghp_${'a1B2c3'.repeat(6)}.old/x`]: 'deletes ‹masked›/x/ and everything in it',
+    'DB_PASSWORD=hunter2 rm -rf dumps': 'deletes dumps/ and everything in it',
+  };
+  for (const [command, expected] of Object.entries(REASONS)) {
+    it(`is "${expected}"`, () => {
+      const judgement = judge(command);
+      assert.ok(judgement.action === 'ask');
+      assert.equal(maskReason({ kind: 'approval', command, shell: 'bash', reason: judgement.reason }), expected);
+    });
+  }
+});
+
 describe('where a command runs', () => {
   const CASES: [Partial<Scene>, string, string][] = [
     [IN_TEMP, 'rm -rf src', 'ask'],
@@ -34,6 +53,17 @@ describe('where a command runs', () => {
     [IN_TEMP, 'rm -rf /tmp/run', 'ask'],
     [IN_TEMP, 'rm -rf /tmp/r*', 'ask'],
     [IN_TEMP, 'rm -rf /tmp/other dist', 'pass'],
+    [IN_TEMP, 'rm -rf ../web', 'ask'],
+    [IN_TEMP, 'rm -rf /tmp/*/shop/src', 'ask'],
+    [IN_TEMP, 'rm -rf /tmp/r?n', 'ask'],
+    [IN_TEMP, 'rm -rf "/tmp/$NAME"', 'ask'],
+    [IN_TEMP, 'rm -rf /private/tmp/run/shop/src', 'ask'],
+    [IN_TEMP, 'find /tmp -name "*.ts" -delete', 'ask'],
+    [IN_TEMP, 'rm -rf /tmp/run/tmp/x "$(mktemp -d)" /tmp/shot-*', 'pass'],
+    [{ cwd: '/private/tmp/shop' }, 'rm -rf /tmp/shop', 'ask'],
+    [{ cwd: '/private/var/folders/a/b/T/shop' }, 'rm -rf /var/folders/a/b/T/shop/src', 'ask'],
+    [{ cwd: '/private/var/folders/a/b/T/shop' }, 'rm -rf /var/folders/a/b/T/other', 'pass'],
+    [{ home: 'C:\\Users\\Ann\\AppData\\Local\\Temp\\home' }, 'rm -rf ~/notes', 'ask'],
     [{ cwd: '/srv/build/shop' }, 'rm -rf src', 'ask'],
     [{ cwd: '/srv/build/shop' }, 'echo x > notes.md', 'pass'],
     [{ cwd: '/home/dev/.cache/shop' }, 'rm -rf src', 'ask'],
@@ -58,6 +88,8 @@ describe("the gate's guard on itself", () => {
   for (const command of [
     'taskbell setup --yes --ntfy --help',
     'taskbell inbox',
+    'taskbell inbox --json',
+    'taskbell grants',
     'npx taskbell@latest pair',
     'node dist/taskbell.cjs uninstall',
     '"$(which taskbell)" setup',
@@ -81,7 +113,6 @@ describe("the gate's guard on itself", () => {
     '~/.taskbell/bin/taskbell doctor',
     'timeout 5 ~/.taskbell/bin/taskbell log',
     'taskbell run -- npm test',
-    'taskbell inbox --json',
     'ls ~/.config/taskbell',
     'cat ~/.config/git/config',
     'cp .claude/settings.json /tmp/copy.json',

@@ -169,6 +169,9 @@ describe('the gate, on any text', () => {
     loops: `${'for i in 1 2 3 4 5 6 7 8 9; do '.repeat(12)}ls${'; done'.repeat(12)}`,
     heredocs: `cat ${'<<a '.repeat(200_000)}`,
     'unclosed substitutions': '$('.repeat(400_000),
+    'unclosed parameters': '${a/'.repeat(200_000),
+    'substitutions that only look closed': '$(#)\n'.repeat(200_000),
+    'heredocs between quoted line breaks': `cat ${'<<a "\n" '.repeat(100_000)}`,
     recursion: ':(){ :|:& };:',
     'half a million commands': 'a;'.repeat(500_000),
   };
@@ -180,6 +183,12 @@ describe('the gate, on any text', () => {
     const heredoc = `cat > notes.md <<'EOF'\n${'never rm -rf src\n'.repeat(61_000)}EOF\n`;
     assert.equal(judge(heredoc).action, 'pass');
     assert.equal(judge(`${heredoc}rm -rf src`).action, 'ask');
+  });
+
+  it('reads a long script and a long heredoc that are full of substitutions', () => {
+    const line = 'name=$(basename "$file"); echo "one line of a long and perfectly valid script: $name"\n';
+    assert.equal(judge(line.repeat(2000)).action, 'pass');
+    assert.equal(judge(`cat > page.js <<'EOF'\n${'$("#menu").hide("slow");\n'.repeat(40_000)}EOF\n`).action, 'pass');
   });
 
   it('denies a command past the limit, and names the limit', () => {
