@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Machine } from '../machine';
 import type { ConfigEntry, Json, Setup } from './adapter';
 import { commonCaller, hookGroup, newsWithPrompts } from './claude-format';
-import { appData, hookLine, listItem, mcpServer, TIMEOUT_SECONDS, xdgConfig } from './entries';
+import { appData, BY_JSON, hookLine, listItem, mcpServer, TIMEOUT_SECONDS, xdgConfig } from './entries';
 import type { Hooks, Role } from './hooks';
 import { matcherOf, toolAction, type Tools } from './tool-calls';
 
@@ -46,7 +46,10 @@ export function devinEntries(setup: Setup): ConfigEntry[] {
   const file = devinConfig(setup.machine);
   const handler = (role: Role): Json => ({
     type: 'command',
-    command: hookLine(setup, 'windsurf', role, 'any'),
+    command:
+      role === 'gate' && setup.machine.platform === 'win32'
+        ? setup.launcher.line(['hook', 'windsurf', role, BY_JSON], 'any')
+        : hookLine(setup, 'windsurf', role, 'any'),
     timeout: TIMEOUT_SECONDS[role],
   });
   return [

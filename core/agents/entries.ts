@@ -14,6 +14,12 @@ export const MCP_TOOLS = ['ask', 'wait_for_answer', 'notify'];
 /** Shown by the agent while the gate runs, so that a wait never looks like a hang. */
 export const GATE_STATUS = 'TaskBell: if this waits, answer in the editor, on your phone or in taskbell inbox';
 
+/**
+ * A last word for a gate on Windows, where PowerShell may turn a blocking status into one that lets the command run.
+ * The launcher then answers every failure in JSON, so the agent's reply to an unreadable payload must print nothing.
+ */
+export const BY_JSON = 'by-json';
+
 /** The hook as a line for the shell that the agent uses on this system. */
 export function hookLine(
   { launcher, machine }: Setup,

@@ -3,7 +3,7 @@ import { ADAPTERS } from '../agents/registry';
 import { wordsOf } from '../install/launcher';
 import { obstaclesOf } from '../install/obstacles';
 import { probeOf } from '../install/probe';
-import { filesOf, isRegisteredIn, planFile, setupOf } from '../install/registration';
+import { filesInUse, filesOf, isRegisteredIn, planFile, setupOf } from '../install/registration';
 import { goalOf } from '../install/setup';
 import { isTable } from '../install/values';
 import { type HookRecord, lastHeard, readHookCalls } from '../logs/hook-history';
@@ -43,7 +43,7 @@ async function checkAgent(
   // Agents do not see this command's environment.
   const approvals = readSettings(pathsOf(machine).config).get('APPROVALS');
   const fix = `Run: ${taskbell} setup --agents ${adapter.id}`;
-  const files = filesOf(machine, adapter);
+  const files = filesInUse(machine, adapter);
   const changes = files.map((target) => planFile(machine, target, goalOf(approvals ?? false)));
   const findings = changes.flatMap((change): Finding[] => {
     if (change.action === 'unchanged') return [];
@@ -56,6 +56,14 @@ async function checkAgent(
       },
     ];
   });
+  if (files.length < filesOf(machine, adapter).length) {
+    const text = 'it is set up only in a folder that a variable chose, and that variable is not set here.';
+    findings.push({
+      state: 'warning',
+      text,
+      fix: `If it also runs without, run: ${taskbell} setup --agents ${adapter.id}`,
+    });
+  }
   findings.push(...obstaclesOf(machine, adapter).map((text): Finding => ({ state: 'failed', text })));
 
   const inPlace = changes.flatMap((change) => (change.action === 'unchanged' ? change.entries : []));

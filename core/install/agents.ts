@@ -38,17 +38,18 @@ export function adaptersNamed(ids: readonly string[]): Adapter[] {
   );
 }
 
-/** `step` is `planFile` or `applyFile`. */
+/** `step` is `planFile` or `applyFile`. `choose` gives an agent's files. */
 export function changeAgents(
   machine: Machine,
   ids: readonly string[],
   goal: Goal,
   step: (machine: Machine, target: AgentFile, goal: Goal) => FileChange,
+  choose: (machine: Machine, adapter: Adapter) => AgentFile[] = filesOf,
 ): AgentChange[] {
   return adaptersNamed(ids).map((adapter) => ({
     id: adapter.id,
     name: adapter.name,
-    files: filesOf(machine, adapter).map((target) => step(machine, target, goal)),
+    files: choose(machine, adapter).map((target) => step(machine, target, goal)),
   }));
 }
 

@@ -18,7 +18,7 @@ export interface FileEntries {
  */
 export function originalOf(text: ConfigText, entries: FileEntries, remembered?: ConfigText): ConfigText {
   const known = allOf(entries);
-  if (hasOurs(text, known)) return remembered === undefined ? rewrite(text, [], known, null) : remembered;
+  if (hasOurs(text, known)) return remembered === undefined ? guessedOriginal(text, known) : remembered;
   return remembered !== undefined && leavesNoMark(known) ? remembered : text;
 }
 
@@ -34,15 +34,21 @@ export function withEntries(
 
 /** The original's exact bytes if nobody else has changed the file, and otherwise the file less our entries. */
 export function withoutEntries(text: ConfigText, entries: FileEntries, remembered?: ConfigText): ConfigText {
+  if (text === null) return null;
   const known = allOf(entries);
   if (remembered === undefined)
-    return hasOurs(text, known) || leavesNoMark(known) ? rewrite(text, [], known, null) : text;
+    return hasOurs(text, known) || leavesNoMark(known) ? guessedOriginal(text, known) : text;
   const isUnedited = [entries.plain, entries.gated].some((all) => rewrite(remembered, all, known, remembered) === text);
   return isUnedited ? remembered : rewrite(text, [], known, remembered);
 }
 
 export function allOf({ plain, gated }: FileEntries): ConfigEntry[] {
   return [...gated, ...plain];
+}
+
+/** Nothing proves that we created a shared file, so it stays, also if it is then empty. */
+function guessedOriginal(text: ConfigText, known: ConfigEntry[]): ConfigText {
+  return rewrite(text, [], known, known.every(isJson) ? '{}\n' : known.every(isToml) ? '' : null);
 }
 
 /** A file that gets only a permission has nothing in it that names the launcher. */

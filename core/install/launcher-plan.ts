@@ -15,10 +15,12 @@ export interface LauncherAgent {
   /** Why a command is blocked while the gate cannot run, and which entry to remove. */
   refusal: string;
   /**
-   * The same as the agent's own JSON, where a status would lose the reason or be lost itself. It is printed only if the
-   * hook never started: after other output it would be unreadable, and the command would run.
+   * The same as the agent's own JSON, where a status would lose the reason or be lost itself. It must never follow other
+   * output: both would be unreadable, and the command would run.
    */
   denial: string | undefined;
+  /** Only its entries that end in `BY_JSON` take the denial. */
+  isMixed: boolean;
 }
 
 /** Each of these makes Node load code, write files or trust others. A repository can set them for an agent. */

@@ -10,6 +10,8 @@ export interface Layout {
   runtimeRecord: string;
   /** Which configs hold our entries. */
   ledger: string;
+  /** Each of them as it was before. */
+  originals: string;
   backups: string;
 }
 
@@ -21,6 +23,7 @@ export function layoutOf({ home, platform }: Pick<Machine, 'home' | 'platform'>)
     runtime: inData('runtime'),
     runtimeRecord: inData('runtime.json'),
     ledger: inData('installed.json'),
+    originals: inData('originals'),
     backups: inData('backups'),
   };
 }

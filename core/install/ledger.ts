@@ -1,9 +1,13 @@
+import { createHash } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { ConfigEntry } from '../agents/adapter';
 import { parseJson } from '../json';
 import type { Machine } from '../machine';
 import { readIfPresent, writePrivateFile } from '../private-files';
+import type { ConfigText } from './config-edit';
 import { layoutOf } from './layout';
 
 const place = { file: z.string(), path: z.array(z.string()) };
@@ -22,8 +26,7 @@ const Ledger = z.object({
       agent: z.string(),
       plain: z.array(Entry),
       gated: z.array(Entry),
-      /** The file before it had any entry of ours; `null` if there was none. */
-      original: z.nullable(z.string()),
+      existed: z.boolean(),
     }),
   ),
   /** Those that we created, and remove once they are empty. */
@@ -44,4 +47,21 @@ export function updateLedger(machine: Machine, change: (ledger: Ledger) => void)
   change(ledger);
   if (!isDeepStrictEqual(before, ledger))
     writePrivateFile(layoutOf(machine).ledger, `${JSON.stringify(ledger, null, 2)}\n`);
+}
+
+/** The file before it had any entry of ours: `null` if there was none, and undefined if that is not known. */
+export function readOriginal(machine: Machine, file: string): ConfigText | undefined {
+  const record = readLedger(machine).files[file];
+  return record && (record.existed ? readIfPresent(originalCopy(machine, file)) : null);
+}
+
+/** Apart from the ledger, which is read often: an agent's state file can hold many megabytes. */
+export function saveOriginal(machine: Machine, file: string, text: ConfigText): void {
+  const copy = originalCopy(machine, file);
+  if (text === null) rmSync(copy, { force: true });
+  else if (text !== readIfPresent(copy)) writePrivateFile(copy, text);
+}
+
+function originalCopy(machine: Machine, file: string): string {
+  return join(layoutOf(machine).originals, createHash('sha256').update(file).digest('hex').slice(0, 16));
 }

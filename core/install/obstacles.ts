@@ -5,11 +5,11 @@ import { fromHome } from './command-name';
 import { allOf } from './config-edit';
 import { readConfig } from './config-file';
 import { nodeAt, parseJsonText } from './json-text';
-import { filesOf } from './registration';
+import { filesInUse } from './registration';
 
 /** What in the user's own part of a config keeps the agent from using our entries. Each line says what to do. */
 export function obstaclesOf(machine: Machine, adapter: Adapter): string[] {
-  return filesOf(machine, adapter)
+  return filesInUse(machine, adapter)
     .filter((target) => allOf(target).some(({ kind }) => kind.startsWith('json-')))
     .flatMap(({ file }) => {
       try {

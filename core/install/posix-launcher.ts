@@ -50,6 +50,7 @@ home=${quotePosix(plan.home)}
 loader=${quotePosix(plan.loader)}
 hook=${quotePosix(plan.hook)}
 status=
+reply=
 flags=
 node=${quotePosix(plan.node ?? '')}
 found="$home/.taskbell/found-node"
@@ -84,7 +85,9 @@ distrust_environment() {
 # Not exec: someone has to be left to see a crash. Status 2 is how a hook blocks.
 run_hook() {
   [ -s "$loader" ] && [ -s "$hook" ] || return
-  TASKBELL_LAUNCHER=$$ "$node" $flags "$loader" "$@"
+  export TASKBELL_LAUNCHER=$$
+  # Held back, so that what a failing gate has printed cannot spoil the deny that follows.
+  reply=$(exec "$node" $flags "$loader" "$@")
   status=$?
   # 9 is Node refusing a flag, before it has read anything.
   [ "$status" = 9 ] && [ -n "$flags" ] && { flags=; run_hook "$@"; return; }
@@ -93,8 +96,8 @@ run_hook() {
 
 # Most agents run the command after any other status, and some after a silent 2.
 block() {
-  printf '%s\\n' "$1" >&2
-  [ -z "$status" ] && [ -n "$2" ] && printf '%s\\n' "$2" && exit 0
+  [ "$status" = 2 ] || printf '%s\\n' "$1" >&2
+  [ -n "$2" ] && printf '%s\\n' "$2" && exit 0
   exit 2
 }
 
@@ -102,10 +105,12 @@ case $1 in
 hook)
   distrust_environment
   [ "$3" = gate ] && flags='${QUICK_START.join(' ')}'
-  if { [ -x "$node" ] && run_hook "$@"; } || { ! works "$node" && find_node && run_hook "$@"; }; then
-    [ "$3" = event ] || exit "$status"
+  { [ -x "$node" ] && run_hook "$@"; } || { ! works "$node" && find_node && run_hook "$@"; }
+  if [ "$3" != gate ] || [ "$status" = 0 ]; then
+    [ -z "$reply" ] || printf '%s\\n' "$reply"
+    [ "$3" != event ] && [ "$status" = 2 ] && exit 2
+    exit 0
   fi
-  [ "$3" = gate ] || exit 0
   case $2 in
 ${refusals.join('\n')}
     *) block ${quotePosix(REFUSAL_START)} ;;

@@ -1,6 +1,6 @@
 // Our entries in the agents' configs: where they are, what would change, and changing it.
 import { existsSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Adapter, ConfigEntry, Setup } from '../agents/adapter';
 import { codeOf, messageOf } from '../errors';
 import type { Machine } from '../machine';
@@ -19,7 +19,7 @@ import { missingFolders, readConfig, removeEmptyFolders, swapConfig } from './co
 import { ConfigProblem } from './config-problem';
 import { launcherOf } from './launcher';
 import { layoutOf } from './layout';
-import { readLedger, updateLedger } from './ledger';
+import { readLedger, readOriginal, saveOriginal, updateLedger } from './ledger';
 import { probeOf } from './probe';
 
 /** Which of its entries an agent should have. */
@@ -45,8 +45,8 @@ export function setupOf(machine: Machine, approvals: boolean): Setup {
 
 /** The files that the agent reads now, and those that it read under other variables at an earlier set-up. */
 export function filesOf(machine: Machine, adapter: Adapter): AgentFile[] {
-  const plain = adapter.entries(setupOf(machine, false));
-  const gated = adapter.entries(setupOf(machine, true));
+  const plain = entriesOf(machine, adapter, false);
+  const gated = entriesOf(machine, adapter, true);
   const current = new Set([...plain, ...gated].map(({ file }) => file));
   const inFile = (entries: ConfigEntry[], file: string): ConfigEntry[] =>
     entries.filter((entry) => entry.file === file);
@@ -62,6 +62,26 @@ export function filesOf(machine: Machine, adapter: Adapter): AgentFile[] {
     })),
     ...earlier,
   ];
+}
+
+/** As `filesOf`, less each default file that a variable replaced at set-up. This terminal or editor may only lack it. */
+export function filesInUse(machine: Machine, adapter: Adapter): AgentFile[] {
+  const files = filesOf(machine, adapter);
+  const recorded = readLedger(machine).files;
+  const defaults = entriesOf({ ...machine, env: {} }, adapter, true).map(({ file }) => file);
+  const isReplaced = (target: AgentFile): boolean =>
+    defaults.includes(target.file) &&
+    !(target.file in recorded) &&
+    files.some(
+      ({ file }) => file in recorded && !defaults.includes(file) && basename(file) === basename(target.file),
+    ) &&
+    !isRegisteredIn(target);
+  return files.filter((target) => !isReplaced(target));
+}
+
+/** A variable may name a relative folder, and uninstall may run from another one. */
+function entriesOf(machine: Machine, adapter: Adapter, approvals: boolean): ConfigEntry[] {
+  return adapter.entries(setupOf(machine, approvals)).map((entry) => ({ ...entry, file: resolve(entry.file) }));
 }
 
 /** Whether the file has entries of ours. One that cannot be parsed counts if it mentions the launcher's folder. */
@@ -93,8 +113,9 @@ export function applyFile(machine: Machine, target: AgentFile, goal: Goal): File
       const { text, original } = edit(machine, target, goal, before);
       // The ledger comes first, so that a crash leaves no entry that it does not know of.
       if (goal !== 'none' && text !== null) {
+        saveOriginal(machine, file, original);
         updateLedger(machine, (ledger) => {
-          ledger.files[file] = { agent, plain, gated, original };
+          ledger.files[file] = { agent, plain, gated, existed: original !== null };
           ledger.folders = [...new Set([...ledger.folders, ...missingFolders(file)])];
         });
       }
@@ -117,7 +138,7 @@ function edit(
   goal: Goal,
   text: ConfigText,
 ): { text: ConfigText; original: ConfigText } {
-  const remembered = readLedger(machine).files[target.file]?.original;
+  const remembered = readOriginal(machine, target.file);
   if (goal === 'none') return { text: withoutEntries(text, target, remembered), original: null };
   const original = originalOf(text, target, remembered);
   return { text: withEntries(text, target[goal], target, original), original };
@@ -128,6 +149,7 @@ function forget(machine: Machine, file: string): void {
     delete ledger.files[file];
     ledger.folders = removeEmptyFolders(ledger.folders);
   });
+  saveOriginal(machine, file, null);
 }
 
 function backUp(machine: Machine, { agent, file }: AgentFile, text: string): void {

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { Payload } from '../agents/payload';
 import { ADAPTERS } from '../agents/registry';
 import type { Machine } from '../machine';
 import { pathsOf } from '../paths';
@@ -119,9 +120,12 @@ function gatedAgents(machine: Machine): LauncherAgent[] {
     const files = withGate.map(({ file }) => file).join(' or ');
     const cure = `Ask the user to run TaskBell's set-up again, or to remove the entry with 'hook ${adapter.id} gate' from ${files}.`;
     const refusal = `${REFUSAL_START} ${cure}`;
-    const reply = adapter.hooks?.reply({ type: 'deny', reason: refusal }, undefined);
-    const denial = machine.platform === 'win32' || adapter.hooks?.dropsStderr ? reply?.stdout : undefined;
-    return reply ? [{ id: adapter.id, refusal, denial: denial && JSON.stringify(denial) }] : [];
+    const { id, hooks } = adapter;
+    if (!hooks) return [];
+    const jsonFor = (payload?: Payload): object | undefined =>
+      hooks.reply({ type: 'deny', reason: refusal }, payload).stdout;
+    const denial = machine.platform === 'win32' || hooks.dropsStderr ? jsonFor(new Payload({})) : undefined;
+    return [{ id, refusal, denial: denial && JSON.stringify(denial), isMixed: !jsonFor() }];
   });
 }
 

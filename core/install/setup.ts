@@ -9,7 +9,7 @@ import { type AgentChange, adaptersNamed, changeAgents, isChanged, problemsOf, s
 import { missingFolders } from './config-file';
 import { updateLedger } from './ledger';
 import { obstaclesOf } from './obstacles';
-import { applyFile, type Goal, planFile, setupOf } from './registration';
+import { applyFile, filesInUse, filesOf, type Goal, planFile, setupOf } from './registration';
 import { installRuntime, type RuntimeSource } from './runtime';
 import { type SettingChoices, settingChanges } from './setup-settings';
 
@@ -48,7 +48,10 @@ export function planSetup(machine: Machine, choices: SetupChoices): SetupPlan {
   const added =
     choices.agents ?? (registered.length > 0 ? [] : survey.filter((agent) => agent.detected).map(({ id }) => id));
   const ids = [...added, ...registered.map(({ id }) => id)];
-  return { agents: changeAgents(machine, ids, goalOf(approvals), planFile), approvals, settings };
+  const agents = changeAgents(machine, ids, goalOf(approvals), planFile, (_machine, adapter) =>
+    (added.includes(adapter.id) ? filesOf : filesInUse)(machine, adapter),
+  );
+  return { agents, approvals, settings };
 }
 
 /** The runtime comes first, so that no entry ever names a launcher that is not there. */
@@ -59,7 +62,10 @@ export function applySetup(machine: Machine, source: RuntimeSource, plan: SetupP
   saveSettings(paths.config, plan.settings);
   chmodSync(paths.settings, 0o700);
   const ids = plan.agents.map(({ id }) => id);
-  const agents = changeAgents(machine, ids, goalOf(plan.approvals), applyFile);
+  const shown = plan.agents.flatMap(({ files }) => files.map(({ file }) => file));
+  const agents = changeAgents(machine, ids, goalOf(plan.approvals), applyFile, (_machine, adapter) =>
+    filesOf(machine, adapter).filter(({ file }) => shown.includes(file)),
+  );
   const changedIds = agents.filter(({ files }) => files.some(isChanged)).map(({ id }) => id);
   return {
     agents,

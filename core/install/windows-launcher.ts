@@ -1,4 +1,12 @@
-import { type LauncherPlan, NO_NODE, NODE_CHECK, REFUSAL_START, UNTRUSTED_VARIABLES } from './launcher-plan';
+import { BY_JSON } from '../agents/entries';
+import {
+  type LauncherAgent,
+  type LauncherPlan,
+  NO_NODE,
+  NODE_CHECK,
+  REFUSAL_START,
+  UNTRUSTED_VARIABLES,
+} from './launcher-plan';
 
 const USUAL_NODES = [
   'C:\\Program Files\\nodejs\\node.exe',
@@ -45,16 +53,22 @@ exit /b %errorlevel%
 :hook
 if not exist "%node%" call :find_node || goto failed
 for %%f in ("%loader%" "${text(plan.hook)}") do if not exist "%%~f" (goto failed) else if "%%~zf"=="0" goto failed
+if "%~4"=="${BY_JSON}" goto by_json
 set "started=1"
 "%node%" "%loader%" %*
 if "%errorlevel%"=="0" exit /b 0
 if "%errorlevel%"=="2" if not "%~3"=="event" exit /b 2
+goto failed
+
+:by_json
+"%node%" "%loader%" %1 %2 %3
+if "%errorlevel%"=="0" exit /b 0
 
 :failed
 if not "%~3"=="gate" exit /b 0
 set "reason=${REFUSAL_START}"
 ${plan.agents.map(({ id, refusal }) => `if "%~2"=="${id}" set "reason=${text(refusal)}"`).join('\n')}
-${plan.agents.flatMap(({ id, denial }) => (denial ? [`if "%~2"=="${id}" set denial=${escapedJson(denial)}\n`] : [])).join('')}setlocal EnableDelayedExpansion
+${plan.agents.map(denialLine).join('')}setlocal EnableDelayedExpansion
 >&2 echo(!reason!
 if defined started exit /b 2
 if not defined denial exit /b 2
@@ -77,6 +91,11 @@ exit /b %errorlevel%
   const heading =
     '@echo off\nrem The program that agents call. TaskBell rewrites this file at each set-up and upgrade.\n';
   return `${heading}${codePage}${script}`.replaceAll('\n', '\r\n');
+}
+
+function denialLine({ id, denial, isMixed }: LauncherAgent): string {
+  const asked = isMixed ? `if "%~4"=="${BY_JSON}" ` : '';
+  return denial ? `if "%~2"=="${id}" ${asked}set denial=${escapedJson(denial)}\n` : '';
 }
 
 /** With JSON's own escapes for all that cmd or its code page would change. */

@@ -37,7 +37,8 @@ export async function setUp(services: Services): Promise<void> {
   };
   const dropped = survey.filter(({ id, registered }) => registered && !agents.includes(id)).map(({ id }) => id);
   const removal = planUninstall(machine, { agents: dropped });
-  const whole = planSetup(machine, choices);
+  const added = survey.filter(({ id, registered }) => !registered && agents.includes(id)).map(({ id }) => id);
+  const whole = planSetup(machine, { ...choices, agents: added });
   const plan = { ...whole, agents: whole.agents.filter(({ id }) => agents.includes(id)) };
   const lines = [
     "These files will change. In an agent's config, only TaskBell's own entries do.",

@@ -95,13 +95,20 @@ describe('the launcher', () => {
     });
   }
 
-  it('never adds a deny to what a hook has printed, which would make both unreadable', async () => {
+  it('tells an agent that ignores stderr why a failing gate blocks, and drops what that gate has printed', async () => {
     const sandbox = await setUpSandbox(['--agents', 'copilot', '--approvals']);
-    const gate = () => sandbox.run(sandbox.path(LAUNCHER), ['hook', 'copilot', 'gate']);
-    sandbox.write(`${RUNTIME}/hook.cjs`, 'require("fs").writeSync(1, "{"); process.exit(1)');
-    assert.deepEqual(await gate().then(({ code, stdout }) => [code, stdout]), [2, '{']);
-    rmSync(sandbox.path(`${RUNTIME}/hook.cjs`));
-    assert.equal(JSON.parse((await gate()).stdout).hookSpecificOutput.permissionDecision, 'deny');
+    for (const hook of ['require("fs").writeSync(1, "{"); process.exit(1)', 'process.exit(2)', '']) {
+      sandbox.write(`${RUNTIME}/hook.cjs`, hook);
+      const { code, stdout } = await sandbox.run(sandbox.path(LAUNCHER), ['hook', 'copilot', 'gate']);
+      assert.deepEqual([code, JSON.parse(stdout).hookSpecificOutput.permissionDecision], [0, 'deny']);
+    }
+  });
+
+  it('passes on a deny by status with its own reason alone', async () => {
+    const sandbox = await setUpSandbox(['--agents', 'windsurf', '--approvals']);
+    const { code, stdout, stderr } = await sandbox.run(sandbox.path(LAUNCHER), ['hook', 'windsurf', 'gate']);
+    assert.deepEqual([code, stdout], [2, '']);
+    assert.match(stderr, /^TaskBell stopped this.*\n$/);
   });
 
   it('finds another Node when the recorded one is gone or broken, and passes over one that does not work', async () => {

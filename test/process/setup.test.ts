@@ -74,8 +74,41 @@ describe('taskbell setup and uninstall', () => {
     delete sandbox.env.CLAUDE_CONFIG_DIR;
     await setUp(sandbox, '--agents', 'cursor', '--no-approvals');
     assert.doesNotMatch(sandbox.read('work/settings.json'), GATE);
+    assert.equal(sandbox.exists('.claude'), false);
+    const doctor = await sandbox.taskbell(['doctor']);
+    assert.equal(doctor.code, 0, doctor.stdout);
+    assert.match(doctor.stdout, /Claude Code: it is set up only in a folder that a variable chose/);
+    await setUp(sandbox, ...CLAUDE);
+    assert.ok(sandbox.exists(SETTINGS));
     await sandbox.taskbell(['uninstall', '--yes']);
     assert.deepEqual(readdirSync(sandbox.home).toSorted(), ['.config', '.taskbell']);
+  });
+
+  it('find a folder again that a variable named by a relative path', async () => {
+    const sandbox = await emptyHome();
+    await sandbox.taskbell(['setup', '--yes', '--ntfy', 'off', '--agents', 'codex'], { env: { CODEX_HOME: 'own' } });
+    assert.ok(sandbox.exists(`${sandbox.project}/own/hooks.json`));
+    await sandbox.taskbell(['uninstall', '--yes'], { cwd: sandbox.home });
+    assert.equal(sandbox.exists(`${sandbox.project}/own`), false);
+  });
+
+  it('delete no config that set-up is not known to have created, and create none', async () => {
+    for (const setsUpAgain of [false, true]) {
+      const sandbox = await emptyHome();
+      const configs = { 'dotfiles/claude.json': '{}\n', '.codex/config.toml': '', '.cursor/permissions.json': '' };
+      for (const [file, text] of Object.entries(configs)) sandbox.write(file, text);
+      symlinkSync('dotfiles/claude.json', sandbox.path('.claude.json'));
+      await setUp(sandbox, '--agents', 'claude-code,codex');
+      rmSync(sandbox.path('.taskbell'), { recursive: true });
+      if (setsUpAgain) await setUp(sandbox);
+      await sandbox.taskbell(['uninstall', '--yes']);
+      for (const [file, text] of Object.entries(configs)) assert.equal(sandbox.read(file), text, file);
+
+      await setUp(sandbox, '--agents', 'codex');
+      rmSync(sandbox.path('.codex/config.toml'));
+      await sandbox.taskbell(['uninstall', '--yes']);
+      assert.equal(sandbox.exists('.codex/config.toml'), false);
+    }
   });
 
   it('name a broken file with its line, leave it alone and go on', async () => {

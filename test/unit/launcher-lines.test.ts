@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
+import { windsurf } from '../../core/agents/windsurf';
 import { callsOurHook, launcherOf } from '../../core/install/launcher';
 import { quotePosix } from '../../core/install/quoting';
 import { windowsLauncher } from '../../core/install/windows-launcher';
@@ -81,6 +82,7 @@ describe("the Windows launcher's script", () => {
           id: 'codex',
           refusal: `Remove it from ${home}\\.codex\\hooks.json.`,
           denial: JSON.stringify({ reason: home }),
+          isMixed: true,
         },
       ],
     });
@@ -97,6 +99,21 @@ describe("the Windows launcher's script", () => {
     const [, denial] = /set denial=(.+)\r/.exec(scriptWith(''))!;
     assert.deepEqual(JSON.parse(denial!), { reason: home });
     assert.doesNotMatch(denial!, /%/);
+  });
+
+  it("answers every failure of Devin's gate in JSON, and leaves Cascade its status", () => {
+    const machine = { home: 'C:\\Users\\ada', platform: 'win32' as const, host: 'desk', env: {} };
+    const probe = { exists: () => true, isOnPath: () => true };
+    const entries = windsurf.entries({ machine, probe, launcher: launcherOf(machine), approvals: true });
+    const asksForJson = entries.filter((entry) => JSON.stringify(entry).includes('gate by-json'));
+    assert.deepEqual(
+      asksForJson.map(({ file }) => file.endsWith('config.json')),
+      [true],
+    );
+    const script = scriptWith('');
+    assert.match(script, /"by-json" goto by_json\r\nset "started=1"/);
+    assert.match(script, /:by_json\r\n.* %1 %2 %3\r\nif "%errorlevel%"=="0" exit \/b 0\r\n\r\n:failed/);
+    assert.match(script, /if "%~4"=="by-json" set denial=/);
   });
 
   it('switches to UTF-8 before any other path that needs it', () => {
