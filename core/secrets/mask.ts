@@ -31,7 +31,8 @@ export function maskReason({ reason, command, shell }: ApprovalBody): string {
     .spans.flatMap(({ start, end }) => command.slice(start, end).split(/[\s/\\]/))
     .filter((piece) => piece.length > 2);
   // What is left of a path that was cut short may be the end of a secret.
-  const isSecret = (word: string): boolean => pieces.some((piece) => word.includes(piece) || /^…./.test(word));
+  const isSecret = (word: string): boolean =>
+    pieces.some((piece) => word.includes(piece) || (word.startsWith('…') && word.length > 1));
   return maskText(reason.replace(/[^\s/]+/g, (word) => (isSecret(word) ? MASK : word)));
 }
 
