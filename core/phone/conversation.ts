@@ -130,6 +130,10 @@ export class Conversation implements Sender {
 
   /** The stream shows a card of ours, so the server took it, even if its answer to us was lost. */
   hearEcho(event: NtfyEvent, step: number): void {
+    // The last hub sent it, and was killed before it could note that.
+    if (!this.unsent && !this.isShown && this.entry.state === 'open' && this.progress.current?.step === this.step) {
+      this.nextCard();
+    }
     const { unsent = [], progress } = this;
     const [card, more] = unsent;
     // After a cut, the echo may be that of the card which this one replaces.
