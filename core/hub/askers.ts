@@ -42,6 +42,8 @@ export class Askers {
     const entry = this.requests.get(id);
     if (!entry) throw new UserError('The hub has no such request. Ask again.');
     if (entry.state === 'closed') return Promise.resolve(entry.outcome);
+    // Another client would take the asker's place, and leave it waiting for ever.
+    if (this.byRequest.get(id)?.peer !== peer) throw new UserError('Only its asker can wait for a request.');
     return new Promise((tell) => this.byRequest.set(id, { peer, tell }));
   }
 
