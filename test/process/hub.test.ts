@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { cpSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { claimNumbers, readClaim } from '../../core/hub/claims';
@@ -9,22 +9,13 @@ import { VERSION } from '../../core/version';
 import { approvalOf, draftOf, yesOrNo } from '../rig/fake-hub';
 import { hubClient, machineOf, sitAtDesk } from '../rig/hub-client';
 import { isAlive } from '../rig/process-table';
-import { createSandbox, ROOT, type Sandbox } from '../rig/sandbox';
+import { releaseAs } from '../rig/releases';
+import { createSandbox, type Sandbox } from '../rig/sandbox';
 import { until } from '../rig/until';
 
 const pathsIn = (sandbox: Sandbox) => pathsOf(machineOf(sandbox));
 const starts = (sandbox: Sandbox) =>
   sandbox.readJsonLines(pathsIn(sandbox).hubLog).filter(({ message }) => message === 'started');
-
-/** A copy of the built programs that takes itself for another release. */
-function releaseAs(sandbox: Sandbox, version: string): string {
-  const folder = join(sandbox.root, version);
-  cpSync(join(ROOT, 'dist'), folder, { recursive: true });
-  for (const name of readdirSync(folder).filter((file) => file.endsWith('.cjs'))) {
-    sandbox.write(join(folder, name), sandbox.read(join(folder, name)).replaceAll(`"${VERSION}"`, `"${version}"`));
-  }
-  return folder;
-}
 
 describe('the hub', function () {
   this.timeout(90_000);
