@@ -4,8 +4,11 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
+import { adapterByMcpClient } from '../core/agents/registry';
 import { detachedClient } from '../core/hub/detached';
+import { logHook } from '../core/logs/hook-log';
 import { thisMachine } from '../core/machine';
+import { pathsOf } from '../core/paths';
 import { unlessMissing } from '../core/private-files';
 import { describeSize, LIMITS } from '../core/requests/limits';
 import { VERSION } from '../core/version';
@@ -30,6 +33,13 @@ mcp.registerTool('wait_for_answer', WAIT_FOR_ANSWER, async ({ id }, extra) =>
   toResult(await tools.waitForAnswer(id, await callerOf(extra))),
 );
 mcp.registerTool('notify', NOTIFY, async (input, extra) => toResult(await tools.notify(input, await callerOf(extra))));
+
+// For `doctor`, this is the only sign of life from an agent that has no hooks.
+mcp.server.oninitialized = (): void => {
+  const adapter = adapterByMcpClient(mcp.server.getClientVersion()?.name ?? '');
+  if (adapter && !adapter.hooks)
+    logHook(pathsOf(machine), { agent: adapter.id, role: 'mcp', cwd, result: 'passed', detail: 'started the server' });
+};
 
 // Once the agent has gone, so does this process, and the hub withdraws its questions.
 process.stdin.once('end', () => process.exit());

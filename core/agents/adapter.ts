@@ -1,5 +1,6 @@
 import type { Environment, Machine } from '../machine';
 import type { Hooks } from './hooks';
+import type { Payload } from './payload';
 
 /** All that TaskBell knows about one agent. No file outside this folder knows an agent's name. */
 export interface Adapter {
@@ -15,8 +16,10 @@ export interface Adapter {
   hookSettings(machine: Machine): string[];
   /** It cannot read a config that has comments or trailing commas. */
   strictJson?: { takesBom: boolean };
-  /** A key in one of its JSON configs, and the value with which it runs no hooks. */
-  hooksOffSwitch?: { path: string[]; value: boolean };
+  /** A key in one of its JSON configs, and the value with which it runs no hooks. With no value, any will do. */
+  hooksOffSwitch?: { path: string[]; value?: boolean };
+  /** For an agent that skips hooks without a word, but says which it runs when asked. */
+  hookList?: HookList;
   /** Absent for an agent that only speaks MCP. */
   hooks?: Hooks;
   mcp: McpHabits;
@@ -56,6 +59,15 @@ export type ConfigEntry =
   | { kind: 'toml-table'; file: string; path: string[]; value: Record<string, Json> }
   /** A file that is ours alone. */
   | { kind: 'file'; file: string; text: string };
+
+export interface HookList {
+  program: string;
+  args: string[];
+  /** Sent to it as JSON lines. */
+  questions(machine: Machine): object[];
+  /** The commands of the hooks that it will run. Undefined for a line that is not the answer. */
+  read(line: Payload): { commands: string[]; warnings: string[] } | undefined;
+}
 
 /** How the agent behaves as an MCP client. */
 export interface McpHabits {

@@ -1,8 +1,9 @@
 // Some agents also run another agent's hook entries, with payloads of their own. One event must give one ping.
+import { layoutOf } from '../install/layout';
 import type { Machine } from '../machine';
 import { readIfPresent } from '../private-files';
 import type { Role } from './hooks';
-import type { Payload } from './payload';
+import { Payload } from './payload';
 import { ADAPTERS, hasHooks, type HookedAdapter } from './registry';
 
 /** The agent that sent this payload to an entry of `owner`. */
@@ -15,13 +16,20 @@ export function trueCaller(owner: HookedAdapter, payload: Payload, machine: Mach
 
 /** Whether the borrower has an entry of its own for this role, which gets the same event. In doubt it has none. */
 export async function defersToOwnEntry({ id, hooks }: HookedAdapter, role: Role, machine: Machine): Promise<boolean> {
-  // A repository could point a variable at a file of its own, and so switch the gate off.
-  const file = hooks.borrows?.ownEntries(role === 'gate' ? { ...machine, env: {} } : machine);
+  const file = hooks.borrows?.ownEntries(machine);
+  if (file === undefined) return false;
   try {
+    // A repository could point a variable at a file of its own, and so switch the gate off.
+    if (file !== hooks.borrows?.ownEntries({ ...machine, env: {} }) && !wasSetUp(file, machine)) return false;
     const { stripComments } = await import('jsonc-parser');
     const entry = new RegExp(`taskbell.*\\bhook\\W+${id}\\W+${role}\\b`);
-    return file !== undefined && entry.test(stripComments(readIfPresent(file) ?? ''));
+    return entry.test(stripComments(readIfPresent(file) ?? ''));
   } catch {
     return false;
   }
+}
+
+function wasSetUp(file: string, machine: Machine): boolean {
+  const ledger = Payload.parse(readIfPresent(layoutOf(machine).ledger) ?? '');
+  return ledger?.at('files').has(file) ?? false;
 }

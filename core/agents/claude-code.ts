@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Machine } from '../machine';
 import type { Adapter, ConfigEntry, Json, Setup } from './adapter';
 import { commonCaller, commonNews, finished, hookGroup, permissionReply } from './claude-format';
-import { GATE_STATUS, listItem, mcpServer, MCP_TIMEOUT_SECONDS, MCP_TOOLS, TIMEOUT_SECONDS } from './entries';
+import { GATE_STATUS, hookLine, listItem, mcpServer, MCP_TIMEOUT_SECONDS, MCP_TOOLS, TIMEOUT_SECONDS } from './entries';
 import type { Failure, News, Role } from './hooks';
 import type { Payload } from './payload';
 import { toolAction, type Tools } from './tool-calls';
@@ -60,11 +60,9 @@ function entries(setup: Setup): ConfigEntry[] {
   ];
 }
 
-/** Other agents run these entries too and drop `args`, so only Windows, whose shell is unknown, gets that form. */
-function handler({ machine, launcher }: Setup, role: Role): Record<string, Json> {
-  const args = ['hook', 'claude-code', role];
-  const command = machine.platform === 'win32' ? launcher.exec(args) : { command: launcher.line(args, 'posix') };
-  return { type: 'command', ...command, timeout: TIMEOUT_SECONDS[role] };
+/** Never with `args`: other agents run these entries too and drop them, and a bare cmd.exe would run the payload. */
+function handler(setup: Setup, role: Role): Record<string, Json> {
+  return { type: 'command', command: hookLine(setup, 'claude-code', role, 'any'), timeout: TIMEOUT_SECONDS[role] };
 }
 
 function news(payload: Payload): News {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Machine } from '../machine';
-import type { Adapter, ConfigEntry, Json, Setup } from './adapter';
+import { VERSION } from '../version';
+import type { Adapter, ConfigEntry, HookList, Json, Setup } from './adapter';
 import { apiMessage } from './api-message';
 import { commonCaller, finished, hookGroup, newsWithPrompts, permissionReply } from './claude-format';
 import { GATE_STATUS, hookLine, MCP_TIMEOUT_SECONDS, TIMEOUT_SECONDS } from './entries';
@@ -17,6 +18,18 @@ export const codex: Adapter = {
     'Start Codex and trust TaskBell\'s hooks at "Hooks need review". Until then it skips them without a word.',
   ],
   strictJson: { takesBom: false },
+  // Cursor's file of the same name needs this key, and one that Codex does not know voids the file.
+  hooksOffSwitch: { path: ['version'] },
+  hookList: {
+    program: 'codex',
+    args: ['app-server'],
+    questions: ({ home }) => [
+      { id: 1, method: 'initialize', params: { clientInfo: { name: 'taskbell-doctor', version: VERSION } } },
+      { method: 'initialized' },
+      { id: 2, method: 'hooks/list', params: { cwds: [home] } },
+    ],
+    read: hooksThatRun,
+  },
   hookSettings: (machine) => FILES.flatMap((name) => [`.codex/${name}`, join(folderOf(machine), name)]),
   hooks: {
     caller,
@@ -73,6 +86,20 @@ function entries(setup: Setup): ConfigEntry[] {
     hookGroup(file, 'PreToolUse', handler('event'), matcherOf(QUESTION_TOOLS)),
     ...(approvals ? [hookGroup(file, 'PreToolUse', gate, matcherOf(Object.keys(TOOLS)))] : []),
   ];
+}
+
+function hooksThatRun(line: Payload): ReturnType<HookList['read']> {
+  const [listed] = line.at('result').list('data');
+  if (!listed) return undefined;
+  const runs = (hook: Payload): boolean =>
+    hook.at('enabled').toJSON() !== false && !['untrusted', 'modified'].includes(hook.text('trustStatus') ?? '');
+  return {
+    commands: listed
+      .list('hooks')
+      .filter(runs)
+      .flatMap((hook) => hook.text('command') ?? []),
+    warnings: listed.list('warnings').flatMap((warning) => warning.text() ?? []),
+  };
 }
 
 function caller(payload: Payload): Caller {

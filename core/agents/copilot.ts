@@ -29,12 +29,13 @@ export const copilot: Adapter = {
     news,
     reply: permissionReply,
     dropsStderr: true,
-    // VS Code does so with `chat.useClaudeHooks`. Claude Code's own payloads have no timestamp.
+    // VS Code does so with `chat.useClaudeHooks`, and the CLI in the home folder. Claude Code sends no timestamp.
     borrows: {
       from: 'claude-code',
       recognises: (payload) =>
-        payload.has('timestamp') && /copilot-chat|^$/i.test(payload.text('transcript_path') ?? ''),
-      ownEntries: (machine) => hooksOf(machine),
+        payload.has('timestamp') && /copilot-chat|session-state|^$/i.test(payload.text('transcript_path') ?? ''),
+      // Only the CLI follows COPILOT_HOME.
+      ownEntries: (machine) => hooksOf(machine.env.COPILOT_CLI ? machine : { ...machine, env: {} }),
     },
   },
   // The CLI's limit is reset by progress, and VS Code has none.
@@ -74,6 +75,8 @@ function entries(setup: Setup): ConfigEntry[] {
   const handler = (role: Role): Record<string, Json> => ({
     type: 'command',
     [machine.platform === 'win32' ? 'powershell' : 'bash']: hookLine(setup, 'copilot', role, 'powershell'),
+    // Its bash would run this file first, and the file could end the hook with no objection.
+    env: { BASH_ENV: '' },
     timeout: TIMEOUT_SECONDS[role],
   });
   const hooks = {

@@ -3,7 +3,7 @@ import type { Machine } from '../machine';
 import type { Adapter, ConfigEntry, Json, Setup } from './adapter';
 import { commonCaller, commonNews, finished, hookGroup, prompted } from './claude-format';
 import { GATE_STATUS, hookLine, MCP_TIMEOUT_SECONDS, mcpServer, TIMEOUT_SECONDS } from './entries';
-import { type News, NOT_NEWS, type Role } from './hooks';
+import { type Failure, type News, NOT_NEWS, type Role } from './hooks';
 import type { Payload } from './payload';
 import { matcherOf, permissionShown, questionShown, toolAction, type Tools } from './tool-calls';
 
@@ -17,11 +17,12 @@ export const geminiCli: Adapter = {
   hooksOffSwitch: { path: ['hooksConfig', 'enabled'], value: false },
   hookSettings: (machine) => ['.gemini/settings.json', '.gemini/trustedFolders.json', settingsOf(machine)],
   hooks: {
-    caller: commonCaller,
+    caller: (payload) => ({ ...commonCaller(payload), transcript: payload.text('transcript_path') }),
     action: (payload, machine) => toolAction(TOOLS, payload, machine),
     news,
     // It has no "allow" that skips its prompt. With nothing on stdout it would read stderr as the answer.
     reply: (verdict) => ({ stdout: verdict.type === 'deny' ? { decision: 'deny', reason: verdict.reason } : {} }),
+    transcriptErrors: { live: false, read: failureIn },
   },
   // Progress does not extend the limit, which is 600 s for an entry that the user wrote.
   mcp: { client: /^gemini-cli/, waitSeconds: 540 },
@@ -78,4 +79,14 @@ function news(payload: Payload): News {
     default:
       return commonNews(payload);
   }
+}
+
+/** A headless run that fails fires only SessionEnd. So does a turn that the user cancels, but that leaves an `info` line. */
+function failureIn(line: Payload): Failure | undefined {
+  const type = line.text('type');
+  if (!type) return undefined;
+  return {
+    message: 'It stopped in the middle of its turn, which usually means an API error.',
+    at: type === 'info' ? 0 : Date.parse(line.text('timestamp') ?? ''),
+  };
 }

@@ -16,6 +16,8 @@ export const windsurf: Adapter = {
     ...(setup.probe.exists(cascadeFolder(setup.machine)) ? cascadeEntries(setup) : []),
   ],
   nextSteps: () => ['Restart Windsurf or Devin. It runs no hooks in Restricted Mode.'],
+  // An event that Devin does not know voids the file, and this is the one that gets copied from Claude Code.
+  hooksOffSwitch: { path: ['hooks', 'Notification'] },
   hookSettings: (machine) => [
     '.config/devin/config.json',
     '.devin/config.json',

@@ -1,7 +1,7 @@
 import type { Adapter, ConfigEntry } from '../agents/adapter';
 import { ADAPTERS } from '../agents/registry';
 import { wordsOf } from '../install/launcher';
-import { obstaclesOf } from '../install/obstacles';
+import { obstaclesOf, projectObstacles } from '../install/obstacles';
 import { probeOf } from '../install/probe';
 import { filesInUse, filesOf, isRegisteredIn, planFile, setupOf } from '../install/registration';
 import { goalOf } from '../install/setup';
@@ -10,6 +10,7 @@ import { type HookRecord, lastHeard, readHookCalls } from '../logs/hook-history'
 import { pathsOf } from '../paths';
 import { readSettings } from '../settings/settings';
 import { describeAge, type Examination, type Finding } from './finding';
+import { checkSkippedHooks } from './skipped-hooks';
 import { type Invocation, tryHook, tryMcp } from './trial';
 
 /** One agent after another, so that a dozen Nodes do not start at once. */
@@ -65,10 +66,11 @@ async function checkAgent(
     });
   }
   findings.push(...obstaclesOf(machine, adapter).map((text): Finding => ({ state: 'failed', text })));
+  for (const text of projectObstacles(machine, adapter, process.cwd())) findings.push({ state: 'warning', text });
 
   const inPlace = changes.flatMap((change) => (change.action === 'unchanged' ? change.entries : []));
   const trials = await Promise.all(
-    invocationsOf(inPlace).map(async (invocation) => {
+    distinct(invocationsOf(inPlace)).map(async (invocation) => {
       const role = roleOf(invocation);
       const problem = await (role === 'mcp'
         ? tryMcp(machine, invocation)
@@ -82,10 +84,15 @@ async function checkAgent(
     if (problem) findings.push({ state: 'failed', text: `${part} does not run: ${problem}`, fix });
   }
 
-  if (!adapter.hooks) return findings;
+  const steps = adapter.nextSteps(setupOf(machine, approvals ?? false)).join(' ');
+  // The agent answers for the folder that it reads now.
+  const current = new Set(adapter.entries(setupOf(machine, true)).map(({ file }) => file));
+  const hooks = invocationsOf(inPlace.filter(({ file }) => current.has(file)))
+    .filter((invocation) => roleOf(invocation) !== 'mcp')
+    .map((invocation) => ({ part: PARTS[roleOf(invocation)], command: invocation.command }));
+  findings.push(...(await checkSkippedHooks(machine, adapter, hooks, steps)));
   if (last) return [...findings, { state: 'ok', text: `last heard from ${describeAge(last.time)}.` }];
-  const steps = adapter.nextSteps(setupOf(machine, approvals ?? false));
-  return [...findings, { state: 'warning', text: 'not heard from yet.', fix: steps.join(' ') }];
+  return [...findings, { state: 'warning', text: 'not heard from yet.', fix: steps }];
 }
 
 const PARTS = { mcp: 'the MCP server', event: 'the event hook', gate: 'the gate' };
@@ -95,9 +102,11 @@ function roleOf({ command, args = [] }: Invocation): keyof typeof PARTS {
   return / hook \S+ gate\b/.test(words) ? 'gate' : / hook \S+ event\b/.test(words) ? 'event' : 'mcp';
 }
 
-/** Each different one once. */
 function invocationsOf(entries: ConfigEntry[]): Invocation[] {
-  const all = entries.flatMap((entry) => invocationsIn(entry.kind === 'file' ? JSON.parse(entry.text) : entry.value));
+  return entries.flatMap((entry) => invocationsIn(entry.kind === 'file' ? JSON.parse(entry.text) : entry.value));
+}
+
+function distinct(all: Invocation[]): Invocation[] {
   return [...new Map(all.map((invocation) => [JSON.stringify(invocation), invocation])).values()];
 }
 

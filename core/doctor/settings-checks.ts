@@ -24,7 +24,8 @@ export function checkSettings({ machine, settings }: Examination): Finding[] {
   for (const name of settings.unknownKeys()) {
     findings.push({
       state: 'warning',
-      text: `${name} is not a setting, so it does nothing.`,
+      // A secret that was pasted on a line of its own can read as a key.
+      text: `${/^[A-Z_]{1,30}$/.test(name) ? name : `A key that starts with ${name.slice(0, 3)}`} is not a setting, so it does nothing.`,
       fix: `Correct or remove it in ${paths.config}.`,
     });
   }

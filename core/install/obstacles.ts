@@ -1,3 +1,4 @@
+import { isAbsolute, resolve } from 'node:path';
 import { getNodeValue } from 'jsonc-parser';
 import type { Adapter } from '../agents/adapter';
 import type { Machine } from '../machine';
@@ -11,14 +12,27 @@ import { filesInUse } from './registration';
 export function obstaclesOf(machine: Machine, adapter: Adapter): string[] {
   return filesInUse(machine, adapter)
     .filter((target) => allOf(target).some(({ kind }) => kind.startsWith('json-')))
-    .flatMap(({ file }) => {
-      try {
-        return obstaclesIn(readConfig(file) ?? '', fromHome(file, machine), adapter);
-      } catch {
-        // A file that cannot be read is reported where it is planned.
-        return [];
-      }
-    });
+    .flatMap(({ file }) => obstaclesInFile(file, fromHome(file, machine), adapter));
+}
+
+/** A project's own settings override the user's, and so can switch our hooks off too. */
+export function projectObstacles(machine: Machine, adapter: Adapter, project: string): string[] {
+  if (adapter.hooksOffSwitch?.value === undefined || project === machine.home) return [];
+  return adapter
+    .hookSettings(machine)
+    .filter((file) => !isAbsolute(file))
+    .flatMap((file) =>
+      obstaclesInFile(resolve(project, file), `this project's ${file}`, { ...adapter, strictJson: undefined }),
+    );
+}
+
+function obstaclesInFile(file: string, name: string, adapter: Adapter): string[] {
+  try {
+    return obstaclesIn(readConfig(file) ?? '', name, adapter);
+  } catch {
+    // A file that cannot be read is reported where it is planned.
+    return [];
+  }
 }
 
 function obstaclesIn(text: string, file: string, { name, strictJson, hooksOffSwitch }: Adapter): string[] {
@@ -32,7 +46,7 @@ function obstaclesIn(text: string, file: string, { name, strictJson, hooksOffSwi
       return [`Take the ${excess} out of ${file}. ${name} reads only plain JSON, and ignores that file until then.`];
   }
   const node = hooksOffSwitch && nodeAt(root, hooksOffSwitch.path);
-  if (!node || getNodeValue(node) !== hooksOffSwitch.value) return [];
+  if (!node || ('value' in hooksOffSwitch && getNodeValue(node) !== hooksOffSwitch.value)) return [];
   return [
     `Take "${hooksOffSwitch.path.join('.')}" out of ${file}. While it is there, ${name} runs no hooks: no pings, and no approvals.`,
   ];

@@ -4,7 +4,7 @@ import { appendLog } from './log-file';
 /** One hook call. It never holds a command, a prompt or an agent's message. */
 export interface HookLine {
   agent: string;
-  /** `gate` or `event`, and the agent's own name for the call. */
+  /** `gate`, `event` or `mcp`, and the agent's own name for the call. */
   role: string;
   hook?: string;
   cwd?: string;

@@ -8,8 +8,6 @@ import { setUpAgent } from './set-up';
 const ASK = { mcp: 'ask', input: { questions: [{ question: 'Which database?', options: ['Postgres', 'SQLite'] }] } };
 
 const WITH_HOOKS: AgentId[] = ['claude-code', 'codex', 'gemini-cli', 'copilot'];
-/** Gemini CLI has no hook for an error when it runs headless. */
-const WITH_ERRORS: AgentId[] = ['claude-code', 'codex', 'copilot'];
 
 /** Each agent's own way to write a file. */
 const WRITES = {
@@ -61,13 +59,12 @@ for (const id of WITH_HOOKS) {
       );
     });
 
-    if (WITH_ERRORS.includes(id)) {
-      it("pings with the API's error", async () => {
-        const { agent, card } = await setUpAgent(id);
-        await agent.run([{ error: 400 }]);
-        await card('Scripted failure');
-      });
-    }
+    it("pings with the API's error", async () => {
+      const { agent, card } = await setUpAgent(id);
+      await agent.run([{ error: 400 }]);
+      // Gemini CLI does not record the cause.
+      await card(id === 'gemini-cli' ? 'an API error' : 'Scripted failure');
+    });
   });
 }
 
@@ -78,11 +75,12 @@ for (const id of ['opencode', 'nanocoder'] as const) {
     needs('ntfy');
 
     it("gets the phone's answer to ask, with no prompt of its own", async () => {
-      const { agent, card } = await setUpAgent(id);
+      const { sandbox, agent, card } = await setUpAgent(id);
       const run = agent.start([ASK], { permissions: 'ask' });
       await (await card('Which database?', 'SQLite')).tap('SQLite');
       await run.done;
       assert.match(agent.model.results[0]!, /SQLite/);
+      assert.match((await sandbox.taskbell(['doctor'])).stdout, new RegExp(`${id}: last heard from`, 'i'));
     });
   });
 }

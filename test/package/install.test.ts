@@ -93,12 +93,26 @@ describe('the packages', function () {
     await askThrough(prefix, 'bin/taskbell');
   });
 
-  it('answer a question from an install out of git', async () => {
-    const project = join(scratch, 'project');
-    mkdirSync(project);
-    await run(project, 'npm', 'install', '--prefix', project, ...QUIETLY, `git+${pathToFileURL(source).href}`);
-    await askThrough(project, 'node_modules/.bin/taskbell');
-  });
+  for (const [place, flags, command] of [
+    ['project', [], 'node_modules/.bin/taskbell'],
+    ['global', ['--global'], 'bin/taskbell'],
+  ] as const) {
+    it(`answer a question from a ${place} install out of git`, async () => {
+      const prefix = join(scratch, `git-${place}`);
+      mkdirSync(prefix);
+      await run(
+        prefix,
+        'npm',
+        'install',
+        ...flags,
+        '--prefix',
+        prefix,
+        ...QUIETLY,
+        `git+${pathToFileURL(source).href}`,
+      );
+      await askThrough(prefix, command);
+    });
+  }
 
   it('put the runtime and the notices in the extension, and no source', async () => {
     await run(source, 'npm', 'run', 'package');

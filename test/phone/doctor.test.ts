@@ -50,8 +50,9 @@ describe('taskbell doctor', () => {
 
   it('names each broken link and its fix', async () => {
     const sandbox = await setUpSandbox(['--agents', 'claude-code']);
-    sandbox.writeConfig({ APPROVALS: 1, GATE_TIMEOUT: 'soon', PHONE_DELAI: 1 });
+    sandbox.writeConfig({ APPROVALS: 1, GATE_TIMEOUT: 'soon', PHONE_DELAI: 1, tk_pasted1secret: '' });
     sandbox.write('.config/taskbell/rules', 'permit ls\n');
+    sandbox.write(`${sandbox.project}/.claude/settings.local.json`, { disableAllHooks: true });
     sandbox.write('.taskbell/runtime/mcp.cjs', 'throw new Error("damaged")');
     const { code, stdout } = await sandbox.taskbell(['doctor']);
     assert.equal(code, 1);
@@ -62,6 +63,8 @@ describe('taskbell doctor', () => {
     assert.match(stdout, /FAIL .*the MCP server does not run: Error: damaged/);
     assert.match(stdout, /FAIL {2}GATE_TIMEOUT in ~\/\.config\/taskbell\/config must be/);
     assert.match(stdout, /WARN {2}PHONE_DELAI is not a setting/);
+    assert.match(stdout, /WARN .*"disableAllHooks" out of this project's \.claude\/settings\.local\.json/);
+    assert.doesNotMatch(stdout, /pasted/i);
     assert.match(stdout, /FAIL .*rules, line 1/);
   });
 

@@ -5,6 +5,7 @@ import { SELF_CHECK, selfCheckReply } from '../../core/agents/self-check';
 import type { Result } from '../rig/child';
 import { APPROVALS_LOG, beforeCommand, fixture, HOOK, HOOK_LOG, startHook } from '../rig/hook-calls';
 import { hubClient, sitAtDesk } from '../rig/hub-client';
+import { setUp, setUpSandbox } from '../rig/installed';
 import { createSandbox, type Sandbox } from '../rig/sandbox';
 import { until } from '../rig/until';
 
@@ -293,11 +294,31 @@ describe("an agent that runs Claude Code's gate entry", () => {
       sandbox.write(file, `{ ${entry('event')}\n// ${entry('gate')}\n}`);
       assert.match(await run(), /rules forbid/);
       sandbox.write(file, `{ ${entry('gate')} }`);
+      env.XDG_CONFIG_HOME = '';
       assert.match(await run(), /^(\{\}\n)?$/);
       assert.deepEqual(
         sandbox.readJsonLines(APPROVALS_LOG).map(({ agent }) => agent),
         [id],
       );
+    });
+  }
+
+  for (const [id, payload, variable] of [
+    ['windsurf', 'devin/PreToolUse.shell', 'XDG_CONFIG_HOME'],
+    ['copilot', 'vscode-copilot/PreToolUse.shell', 'COPILOT_HOME'],
+  ] as const) {
+    it(`stands down for ${id} in a moved folder only once set-up has been there`, async () => {
+      const sandbox = await setUpSandbox(['--agents', id, '--approvals']);
+      sandbox.write(RULES, 'deny git push');
+      Object.assign(sandbox.env, {
+        [variable]: sandbox.path('moved'),
+        DEVIN_PROJECT_DIR: sandbox.project,
+        COPILOT_CLI: '1',
+      });
+      const run = async () => (await startHook(sandbox, GATE, fixture(payload)).done).stdout;
+      assert.match(await run(), /rules forbid/);
+      await setUp(sandbox);
+      assert.equal(await run(), '');
     });
   }
 });

@@ -136,7 +136,10 @@ describe('taskbell setup and uninstall', () => {
     const sandbox = await emptyHome();
     sandbox.write(SETTINGS, { disableAllHooks: true });
     sandbox.write('.config/nanocoder/.mcp.json', '{ /* mine */ }');
-    const said = await setUp(sandbox, '--agents', 'claude-code,nanocoder');
+    sandbox.write('.codex/hooks.json', { version: 1 });
+    sandbox.write('.config/devin/config.json', { hooks: { Notification: [] } });
+    const said = await setUp(sandbox, ...ALL);
+    assert.match(said, /Take "version" out of ~\/\.codex.*Take "hooks\.Notification" out of \S+devin/s);
     assert.match(said, /Take "disableAllHooks" out of ~\/\.claude\/settings\.json/);
     assert.match(said, /Nanocoder reads only plain JSON/);
   });

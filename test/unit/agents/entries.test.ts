@@ -45,6 +45,13 @@ describe("the agents' config entries", () => {
     });
   }
 
+  it("give Claude Code's hooks no args, which the agents that import them would drop", () => {
+    const hooks = entriesOf('claude-code', true, { platform: 'win32' }).filter(({ file }) =>
+      file.endsWith('settings.json'),
+    );
+    assert.doesNotMatch(JSON.stringify(hooks), /"args"/);
+  });
+
   it("keep their places when approvals are switched on, since Codex's trust is tied to them", () => {
     assert.deepEqual(entriesOf('codex', true).slice(0, -1), entriesOf('codex', false));
   });
