@@ -70,9 +70,6 @@ describe('ten thousand requests', function () {
     assert.deepEqual(sandbox.processes(), []);
     const { data } = pathsIn(sandbox);
     const sizes = readdirSync(data, { recursive: true }).map((name) => statSync(join(data, String(name))).size);
-      sizes.length,
-      sizes.reduce((a, b) => a + b),
-    );
     assert.ok(sizes.length < 450, `${sizes.length} files`);
     assert.ok(sizes.reduce((sum, size) => sum + size) < 6_000_000);
   });
