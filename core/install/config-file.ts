@@ -35,12 +35,9 @@ export function swapConfig(file: string, expected: ConfigText, text: ConfigText)
   const draft = `${target}.${process.pid}.tmp`;
   try {
     fs.writeFileSync(draft, text, { mode: PRIVATE_FILE, flush: true });
-    if (stats) {
-      if (process.getuid?.() === 0) fs.chownSync(draft, stats.uid, stats.gid);
-      fs.chmodSync(draft, stats.mode);
-    }
+    const canReplace = !stats || (stats.nlink === 1 && madeLike(draft, stats));
     if (!isAsExpected()) return false;
-    if ((stats && stats.nlink > 1) || !renamed(draft, target)) fs.writeFileSync(target, text);
+    if (!canReplace || !renamed(draft, target)) fs.writeFileSync(target, text);
     return true;
   } finally {
     fs.rmSync(draft, { force: true });
@@ -72,6 +69,17 @@ function targetOf(file: string): string {
   const real = unlessMissing(() => fs.realpathSync(file));
   if (real || !fs.lstatSync(file, { throwIfNoEntry: false })) return real ?? file;
   return targetOf(resolve(fs.realpathSync(dirname(file)), fs.readlinkSync(file)));
+}
+
+/** Gives the draft the file's owner, group and mode. False if the user may not, as with a file that they only share. */
+function madeLike(draft: string, { uid, gid, mode }: fs.Stats): boolean {
+  try {
+    fs.chownSync(draft, uid, gid);
+    fs.chmodSync(draft, mode);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** A file that is mounted by itself, as dev containers do with agents' configs, can only be written in place. */

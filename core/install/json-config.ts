@@ -13,7 +13,7 @@ import {
   sourceOf,
 } from './json-text';
 import { callsOurHook, namesLauncher } from './launcher';
-import { holds, nest } from './values';
+import { holds, isTable, nest } from './values';
 
 export type JsonEntry = Extract<ConfigEntry, { kind: `json-${string}` }>;
 
@@ -146,7 +146,7 @@ function withEntry(text: string, entry: JsonEntry): string {
   const node = nodeAt(root, path);
   if (node) {
     if (entry.kind === 'json-default') return text;
-    if (entry.kind === 'json-key') return holds(getNodeValue(node), value) ? text : replaceValue(text, node, value);
+    if (entry.kind === 'json-key') return withKey(text, node, value);
     return isListed(node, value) ? text : appendMember(text, expect(text, node, 'array'), undefined, value);
   }
   if (entry.kind === 'json-item' && entry.onlyIfListed) return text;
@@ -155,6 +155,17 @@ function withEntry(text: string, entry: JsonEntry): string {
   if (!container) return text;
   const addition = nest(path.slice(depth + 1), entry.kind === 'json-item' ? [value] : value);
   return appendMember(text, expect(text, container, 'object'), path[depth], addition);
+}
+
+/** An entry of ours keeps the keys that others gave it: the user, or another agent's entry if links share the file. */
+function withKey(text: string, node: Node, value: Json): string {
+  const found: Json = getNodeValue(node);
+  if (holds(found, value)) return text;
+  return replaceValue(
+    text,
+    node,
+    namesLauncher(found) && isTable(found) && isTable(value) ? { ...found, ...value } : value,
+  );
 }
 
 function expect(text: string, node: Node, type: 'array' | 'object'): Node {

@@ -36,7 +36,9 @@ export function planUninstall(machine: Machine, { agents, purge = false }: Unins
   const others = purge ? surveyAgents(machine).filter(({ id, registered }) => registered && !ids.includes(id)) : [];
   if (others.length === 0) return plan;
   const names = others.map(({ name }) => name).join(', ');
-  throw new UserError(`--purge would remove the runtime that ${names} still use. Leave out --purge or --agents.`);
+  throw new UserError(
+    `--purge would remove the runtime, which is still used by ${names}. Leave out --purge or --agents.`,
+  );
 }
 
 export async function applyUninstall(machine: Machine, plan: UninstallPlan): Promise<UninstallResult> {

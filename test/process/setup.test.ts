@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
 import { chmodSync, linkSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import fc from 'fast-check';
 import { ADAPTERS } from '../../core/agents/registry';
 import { swapConfig } from '../../core/install/config-file';
 import { applySetup, planSetup } from '../../core/install/setup';
+import { applyUninstall, planUninstall } from '../../core/install/uninstall';
 import { machineOf } from '../rig/hub-client';
 import { homeContents, LAUNCHER, setUp, setUpSandbox } from '../rig/installed';
 import { isAlive } from '../rig/process-table';
@@ -13,6 +16,7 @@ const ALL = ['--agents', ADAPTERS.map(({ id }) => id).join(',')];
 const CLAUDE = ['--agents', 'claude-code'];
 const SETTINGS = '.claude/settings.json';
 const GATE = /hook \S+ gate/;
+const FROM_CLI = { bundles: `${ROOT}/dist`, inEditor: false };
 const emptyHome = () => createSandbox({ config: false });
 
 describe('taskbell setup and uninstall', () => {
@@ -111,6 +115,67 @@ describe('taskbell setup and uninstall', () => {
     }
   });
 
+  it('settle on one entry in a file that several agents share by links', async () => {
+    const sandbox = await emptyHome();
+    const shared = sandbox.write('servers.json', { mcpServers: {} });
+    for (const file of ['.copilot/mcp-config.json', '.config/nanocoder/.mcp.json']) {
+      mkdirSync(dirname(sandbox.path(file)), { recursive: true });
+      symlinkSync(shared, sandbox.path(file));
+    }
+    const before = homeContents(sandbox);
+    await setUp(sandbox, '--agents', 'copilot,nanocoder');
+    assert.match(await setUp(sandbox), /was set up already/);
+    await sandbox.taskbell(['uninstall', '--purge', '--yes']);
+    assert.deepEqual(homeContents(sandbox), before);
+  });
+
+  // Only root can make a file that belongs to someone else.
+  if (process.getuid?.() === 0) {
+    it("keep the owner of another user's file, and respect one that is read-only", async () => {
+      const sandbox = await emptyHome();
+      const [shared, locked] = [sandbox.write('shared.json', '{}'), sandbox.write('locked.json', '{}', 0o444)];
+      for (const path of [sandbox.root, sandbox.home, shared]) chmodSync(path, 0o777);
+      const script = `const { swapConfig } = require('./core/install/config-file'); process.setuid(65534);
+        for (const file of process.argv.slice(1)) swapConfig(file, '{}', '[]');`;
+      const { stderr } = await sandbox.run(process.execPath, ['-r', 'tsx/cjs', '-e', script, shared, locked], {
+        cwd: ROOT,
+      });
+      assert.deepEqual([sandbox.read(shared), statSync(shared).uid, sandbox.read(locked)], ['[]', 0, '{}']);
+      assert.match(stderr, /EACCES/);
+    });
+  }
+
+  it('give the home back after any series of set-ups and removals', async () => {
+    const step = fc.record({
+      removes: fc.boolean(),
+      agents: fc.subarray(ADAPTERS.map(({ id }) => id)),
+      approvals: fc.boolean(),
+      moved: fc.subarray(['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'COPILOT_HOME', 'GEMINI_CLI_HOME', 'XDG_CONFIG_HOME']),
+    });
+    const sandbox = await emptyHome();
+    sandbox.write(SETTINGS, { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'say done' }] }] } });
+    sandbox.write('.codex/config.toml', '[mcp_servers.other]\ncommand = "x" # mine\n');
+    sandbox.write('.cursor/permissions.json', '{ "mcpAllowlist": [] }');
+    sandbox.write('.codeium/windsurf/hooks.json', '{}');
+    const before = homeContents(sandbox);
+    const series = fc.asyncProperty(fc.array(step, { minLength: 2, maxLength: 5 }), async (steps) => {
+      for (const { removes, agents, approvals, moved } of steps) {
+        const env = Object.fromEntries(moved.map((name) => [name, sandbox.path(`moved/${name}`)]));
+        const machine = { ...machineOf(sandbox), env };
+        if (removes) await applyUninstall(machine, planUninstall(machine, { agents }));
+        else {
+          applySetup(machine, FROM_CLI, planSetup(machine, { agents, approvals, ntfy: 'off' }));
+          const configs = Object.entries(homeContents(sandbox)).filter(([file]) => !file.startsWith('.taskbell'));
+          for (const [file, text] of configs.filter(([, content]) => /hook \S+ event/.test(content)))
+            assert.equal(GATE.test(text), approvals, file);
+        }
+      }
+      await applyUninstall(machineOf(sandbox), planUninstall(machineOf(sandbox), { purge: true }));
+      assert.deepEqual(homeContents(sandbox), before);
+    });
+    await fc.assert(series, { seed: 6, numRuns: 12, endOnFailure: true });
+  });
+
   it('name a broken file with its line, leave it alone and go on', async () => {
     const sandbox = await emptyHome();
     const broken = {
@@ -148,7 +213,7 @@ describe('taskbell setup and uninstall', () => {
     const sandbox = await emptyHome();
     const plan = planSetup(machineOf(sandbox), { agents: ['claude-code'], ntfy: 'off' });
     const file = sandbox.write('.claude.json', { starts: 2 });
-    applySetup(machineOf(sandbox), { bundles: `${ROOT}/dist`, inEditor: false }, plan);
+    applySetup(machineOf(sandbox), FROM_CLI, plan);
     assert.deepEqual(Object.keys(sandbox.readJson(file)), ['starts', 'mcpServers']);
     assert.equal(swapConfig(file, '{ "starts": 1 }', '{}'), false);
     assert.equal(sandbox.readJson(file).starts, 2);
