@@ -1,0 +1,120 @@
+import assert from 'node:assert/strict';
+import { LIMITS } from '../core/requests/limits';
+import { questionBody } from '../core/requests/questions';
+import { approvalOf, draftOf } from '../test/rig/fake-hub';
+import { HOOK_LOG } from '../test/rig/hook-calls';
+import { startNtfy } from '../test/rig/ntfy';
+import { ORDINARY, pick, RISKY } from './commands';
+import { install, type Product } from './product';
+import { durationOf, medians } from './stopwatch';
+import { buttonOf, type NextCard, subscribe, tap } from './subscriber';
+import { ms, printRow } from './table';
+
+const KIB = 1024;
+const ROUNDS = 3;
+
+/** Each input at a sixteenth of its limit, a quarter, and the whole. */
+export async function measureScale(): Promise<void> {
+  const ntfy = await startNtfy();
+  const product = await install(ntfy, { GATE_TIMEOUT: 30 });
+  const nextCard = await subscribe(ntfy, product.topic);
+  const inKib = (bytes: number) => `${bytes / KIB} KiB`;
+
+  const fileWrite = (bytes: number) => `cat > notes.md <<'END'\n${fill(bytes - 64, proseLine)}END`;
+  await scale('Command that writes a file', LIMITS.command, inKib, (bytes) => pass(product, fileWrite(bytes)));
+  const script = (bytes: number) => fill(bytes - 64, (line) => `grep -n "item ${line}" src/a${line}.ts | head -3`);
+  await scale('Command of many lines', LIMITS.command, inKib, (bytes) => pass(product, script(bytes)));
+  await scale('Risky command to push', LIMITS.command, inKib, (bytes) =>
+    deny(product, nextCard, `${fileWrite(bytes)}\ngit push --force origin main`),
+  );
+  await scale('Context to push', LIMITS.context, inKib, (bytes) => ask(product, nextCard, fill(bytes, proseLine)));
+  await scale('Transcript to push', 50 * KIB * KIB, inKib, (bytes) => fail(product, nextCard, bytes));
+  await scale('Open requests, all pushed', LIMITS.openRequests, String, (count) => openMany(product, nextCard, count));
+}
+
+/** Cost may grow as the input does: fourfold at each step. */
+async function scale(
+  what: string,
+  limit: number,
+  name: (size: number) => string,
+  time: (size: number) => Promise<number>,
+) {
+  let before: number | undefined;
+  for (const size of [limit >> 4, limit >> 2, limit]) {
+    const [duration] = await medians(ROUNDS, async () => [await time(size)]);
+    const growth = before && duration! / before;
+    const target = growth ? { value: growth, atMost: 4, unit: 'x' } : undefined;
+    printRow(`${what}: ${name(size)}`, ms(duration!), growth ? `${growth.toFixed(1)}x the row above` : '', target);
+    before = duration;
+  }
+}
+
+async function pass(product: Product, command: string): Promise<number> {
+  const duration = await durationOf(product.gate(command));
+  assert.equal(product.sandbox.readJsonLines(HOOK_LOG).at(-1).detail, 'an ordinary command');
+  return duration;
+}
+
+async function deny(product: Product, nextCard: NextCard, command: string): Promise<number> {
+  const arrival = nextCard((card) => buttonOf(card, 'Deny'));
+  const run = product.gate(command);
+  const { card, at } = await arrival;
+  tap(card, 'Deny');
+  await run.ended;
+  return at - run.began;
+}
+
+async function ask(product: Product, nextCard: NextCard, context: string): Promise<number> {
+  const arrival = nextCard((card) => buttonOf(card, 'Yes'));
+  const began = performance.now();
+  const body = questionBody([{ question: 'Go on?', options: ['Yes', 'No'] }], context);
+  const { outcome } = product.client().ask(draftOf(body));
+  const { card, at } = await arrival;
+  tap(card, 'Yes');
+  assert.equal((await outcome).status, 'answered');
+  return at - began;
+}
+
+/** A headless run that ends in an API error, which only the last line of its transcript tells. */
+async function fail(product: Product, nextCard: NextCard, bytes: number): Promise<number> {
+  const id = `session-${Date.now()}`;
+  const session = { session_id: id, transcript_path: product.sandbox.path('../transcript.jsonl') };
+  await product.hook('UserPromptSubmit', session).ended;
+  const said = (text: string) => ({ timestamp: new Date(), message: { content: [{ type: 'text', text }] } });
+  const line = `${JSON.stringify(said(fill(KIB, proseLine)))}\n`;
+  const error = JSON.stringify({ ...said(`Overloaded in ${id}`), isApiErrorMessage: true });
+  product.sandbox.write(session.transcript_path, `${line.repeat(bytes / line.length)}${error}\n`);
+  const arrival = nextCard((card) => card.message?.includes(id));
+  const run = product.hook('SessionEnd', session);
+  await run.ended;
+  return (await arrival).at - run.began;
+}
+
+async function openMany(product: Product, nextCard: NextCard, count: number): Promise<number> {
+  const client = product.client();
+  let seen = 0;
+  const lastArrival = nextCard((card) => buttonOf(card, 'Deny') && ++seen === count);
+  const began = performance.now();
+  const askings = Array.from({ length: count }, (_, round) => client.ask(draftOf(approvalOf(pick(RISKY, round)))));
+  const { at } = await lastArrival;
+  seen = 0;
+  const lastReceipt = nextCard((card) => card.event === 'message' && ++seen === count);
+  for (const { withdraw } of askings) withdraw('the benchmark is over');
+  await Promise.all([lastReceipt, ...askings.map(({ outcome }) => outcome)]);
+  return at - began;
+}
+
+function proseLine(line: number): string {
+  return `Step ${line} of the guide runs ${JSON.stringify(pick(ORDINARY, line))} and reads what it prints.`;
+}
+
+/** Whole lines, up to that many bytes. */
+function fill(bytes: number, lineAt: (line: number) => string): string {
+  let text = '';
+  for (let line = 0, size = 0; ; line++) {
+    const next = `${lineAt(line)}\n`;
+    size += Buffer.byteLength(next);
+    if (size > bytes) return text;
+    text += next;
+  }
+}
