@@ -12,11 +12,13 @@ const UNANSWERED: Record<string, string> = { expired: 'Expired', withdrawn: 'No 
 export function Ended({ visit, ending }: { visit: Visit; ending: Ending }): VNode {
   const { view, accepted, draft, hasTried } = visit;
   const isNo = ending.status === 'denied' || ending.status === 'dismissed';
-  const mark: Mark = accepted ? (isNo ? 'stop' : 'good') : 'late';
+  const hasFailed = ending.delivery === 'failed';
+  const title = accepted ? 'Sent' : (UNANSWERED[ending.status] ?? 'Already answered');
+  const mark: Mark = accepted && !hasFailed ? (isNo ? 'stop' : 'good') : 'late';
   const answer = view && accepted && unpackAnswer(view.request.body, accepted.answer);
   const unsent = accepted ? '' : typedTextOf(draft);
   return (
-    <Notice mark={mark} title={accepted ? 'Sent' : (UNANSWERED[ending.status] ?? 'Already answered')}>
+    <Notice mark={mark} title={hasFailed ? 'Not delivered' : title}>
       <p>
         {visibleText(ending.words)}.{hasTried && !accepted && ' The answer from this page was not used.'}
       </p>

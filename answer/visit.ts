@@ -136,9 +136,9 @@ export class Visit {
 
   private hearStatus(status: Status): void {
     if (status.state === 'closed') {
-      this.told ??= status;
+      if (!this.told || this.told.delivery === 'sent') this.told = status;
       this.reach = 'live';
-      this.dispose();
+      if (this.told.delivery !== 'sent') this.dispose();
     } else if (status.attempt === this.work.replies.at(-1)?.attempt) {
       this.keep({ hasLeft: false });
       this.advance({ state: 'refused', problem: status.problem });

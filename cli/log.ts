@@ -24,8 +24,9 @@ function log({ last, hooks, json }: { last: number; hooks?: boolean; json?: bool
   else print(readDecisions(paths, last), describeDecision, 'The gate has made no decision yet.');
 }
 
-function describeDecision({ time, agent, project, command, reason, outcome, surface, scope, note }: Decision): string {
-  const how = `${outcome}${scope === 'session' ? ' for the session' : ''}${surface ? ` (${surface})` : ''}`;
+function describeDecision(decision: Decision): string {
+  const { time, agent, project, command, reason, outcome, surface, scope, delivery, note } = decision;
+  const how = `${outcome}${scope === 'session' ? ' for the session' : ''}${surface ? ` (${surface})` : ''}${delivery === 'failed' ? ', not delivered' : ''}`;
   return [
     `${localTime(time)}  ${how}  ${nameOf(agent)} · ${headline(project, 60)}`,
     ...(command ? visibleCommand(command).split('\n') : []).map((line) => `  $ ${line}`),

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { reportingFailure } from './failures';
 import type * as flows from './flows/all';
-import { answerNext, revealSession, revokeGrant } from './row-actions';
+import { answerNext, replyToSession, revealSession, revokeGrant } from './row-actions';
 import type { Services } from './services';
 
 /** Any extension, link or key binding can run a command, so its argument is outside data. */
@@ -17,6 +17,7 @@ const COMMANDS: Record<string, Command> = {
   openInbox: ({ inbox }) => inbox.reveal(),
   openInboxPanel: ({ inbox }) => inbox.openPanel(),
   answerNext,
+  replyToSession,
   revealSession,
   revokeGrant,
   setUp: flow('setUp'),

@@ -1,7 +1,10 @@
 // What can be done with a request, a session or a grant.
 import * as vscode from 'vscode';
-import { Grant } from '../core/hub/snapshot';
+import { Grant, type Snapshot } from '../core/hub/snapshot';
+import type { Request } from '../core/requests/request';
 import { describeOrigin, describeSession } from '../core/requests/wording';
+import { Session } from '../core/sessions/session';
+import { sessionKey } from '../core/sessions/transitions';
 import { headline, visibleCommand } from '../core/text';
 import type { Services } from './services';
 import { say } from './toasts';
@@ -19,6 +22,18 @@ export async function revealSession({ link }: Services, key: unknown): Promise<v
   const { found } = await link.call('reveal', { sessionKey: session.key });
   if (!found)
     void say(`${describeOrigin(session.origin)} runs outside the editor, in ${visibleCommand(session.origin.cwd)}.`);
+}
+
+/** From a session's row, or from the palette for the one that finished last. */
+export async function replyToSession({ link, inbox }: Services, row: unknown): Promise<void> {
+  const key = Session.safeParse(row).data?.key;
+  const followUp = key ? followUpOf(link.snapshot, key) : link.snapshot.followUps?.at(-1);
+  if (followUp) await inbox.reveal(followUp.id);
+  else void say('No finished session takes a reply. That needs approvals and FOLLOW_UPS.');
+}
+
+export function followUpOf({ followUps }: Snapshot, key: string): Request | undefined {
+  return followUps?.find(({ origin }) => sessionKey(origin) === key);
 }
 
 /** From a row of the Sessions view, or from the palette with a list to choose from. */

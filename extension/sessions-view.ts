@@ -5,6 +5,7 @@ import type { Session } from '../core/sessions/session';
 import { sessionKey } from '../core/sessions/transitions';
 import { describeDuration, headline, visibleCommand } from '../core/text';
 import type { HubLink } from './hub-link';
+import { followUpOf } from './row-actions';
 
 type Row = Session | Grant;
 
@@ -44,7 +45,10 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
-    return 'key' in row ? sessionItem(row, this.getChildren(row).length > 0) : grantItem(row);
+    if (!('key' in row)) return grantItem(row);
+    const item = sessionItem(row, this.getChildren(row).length > 0);
+    item.contextValue = followUpOf(this.link.snapshot, row.key) && 'finished';
+    return item;
   }
 
   dispose(): void {

@@ -1,5 +1,5 @@
 import type { HookedAdapter } from '../core/agents/registry';
-import type { Caller, Verdict } from '../core/agents/hooks';
+import type { Caller, Reply, Verdict } from '../core/agents/hooks';
 import type { Payload } from '../core/agents/payload';
 import type { HookLine } from '../core/logs/hook-log';
 import type { Machine } from '../core/machine';
@@ -18,6 +18,8 @@ export interface Call {
 /** What the agent is told, and what hook.log says about it. */
 export interface Conclusion extends Pick<HookLine, 'result' | 'detail'> {
   verdict: Verdict;
+  /** In the agent's own terms already. It takes the verdict's place. */
+  reply?: Reply;
 }
 
 export function noOpinion(result: HookLine['result'], detail: string): Conclusion {

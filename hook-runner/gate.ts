@@ -10,7 +10,8 @@ import { judgeCommand, judgeFileRead, judgeFileWrite, type Judgement, type Scene
 import { parseRules } from '../core/risk/user-rules';
 import { GATE_KEYS } from '../core/settings/keys';
 import { agentOverrides } from '../core/settings/overrides';
-import { readSettings } from '../core/settings/settings';
+import { readSettings, type Settings } from '../core/settings/settings';
+import type { Risk } from './approval';
 import { offerForCache } from './code-cache';
 import { type Call, type Conclusion, noOpinion } from './call';
 
@@ -24,9 +25,16 @@ const EVERYDAY = [
 const OFF = noOpinion('passed', 'APPROVALS is off');
 
 export async function gate(call: Call): Promise<Conclusion> {
-  const { machine, paths, adapter, payload, caller } = call;
-  const settings = readSettings(paths.config, agentOverrides(machine.env));
+  const settings = readSettings(call.paths.config, agentOverrides(call.machine.env));
   if (settings.get('APPROVALS') === false) return OFF;
+  const found = assess(call, settings, offerForCache);
+  if (!('judgement' in found)) return found;
+  return (await import('./approval')).decide({ ...call, caller: { ...call.caller, cwd: found.cwd } }, found);
+}
+
+/** The call's risk, or the conclusion that it has none. */
+export function assess(call: Call, settings: Settings, onOrdinary?: typeof offerForCache): Risk | Conclusion {
+  const { machine, paths, adapter, payload, caller } = call;
   const action = adapter.hooks.action(payload, machine);
   if (action.type === 'other') return noOpinion('passed', 'not a tool that the gate looks at');
 
@@ -37,22 +45,14 @@ export async function gate(call: Call): Promise<Conclusion> {
   const scene: Scene = { cwd, home: machine.home, shell: isCommand ? action.shell : 'bash', guarded, rules };
   let judgement = judge(action, scene);
   if (isCommand && judgement.action === 'pass')
-    offerForCache(() => EVERYDAY.map((command) => judgeCommand(command, scene)));
+    onOrdinary?.(() => EVERYDAY.map((command) => judgeCommand(command, scene)));
   if (judgement.action === 'pass' && isCommand && settings.get('GATE_ALL')) {
     judgement = { action: 'ask', kind: 'gate-all', reason: 'needs approval, like every command while GATE_ALL is on' };
   }
   if (judgement.action === 'pass') return noOpinion('passed', isCommand ? 'an ordinary command' : 'an ordinary file');
 
-  const { decide } = await import('./approval');
-  return decide(
-    { ...call, caller: { ...caller, cwd } },
-    {
-      action,
-      judgement,
-      problem: [...settings.problems(GATE_KEYS), ...problems][0],
-      seconds: settings.get('GATE_TIMEOUT'),
-    },
-  );
+  const [problem] = [...settings.problems(GATE_KEYS), ...problems];
+  return { action, judgement, cwd, problem, seconds: settings.get('GATE_TIMEOUT') };
 }
 
 /** What cannot be judged is denied. */

@@ -1,5 +1,5 @@
 import { defersToOwnEntry, trueCaller } from '../core/agents/borrowed-entries';
-import type { Reply, Role } from '../core/agents/hooks';
+import { type Reply, type Role, ROLES } from '../core/agents/hooks';
 import { Payload } from '../core/agents/payload';
 import { hookedAdapter } from '../core/agents/registry';
 import { SELF_CHECK, selfCheckReply } from '../core/agents/self-check';
@@ -11,10 +11,11 @@ import { type Call, type Conclusion, noOpinion } from './call';
 import { readPayload } from './stdin';
 
 /** `argument` is the payload of an agent that passes it that way. Whatever goes wrong, the agent gets a reply. */
-export async function runHook(machine: Machine, id: string, role: string, argument?: string): Promise<Reply> {
+export async function runHook(machine: Machine, id: string, named: string, argument?: string): Promise<Reply> {
   const owner = hookedAdapter(id);
-  if (!owner || (role !== 'gate' && role !== 'event')) {
-    throw new Error(`"hook ${id} ${role}" is not a hook that it knows. Run "taskbell setup" again.`);
+  const role = ROLES.find((known) => known === named);
+  if (!owner || !role) {
+    throw new Error(`"hook ${id} ${named}" is not a hook that it knows. Run "taskbell setup" again.`);
   }
   const paths = pathsOf(machine);
   let call: Call | undefined;
@@ -47,11 +48,14 @@ export async function runHook(machine: Machine, id: string, role: string, argume
     result,
     detail,
   });
-  return hooks.reply(verdict, call?.payload);
+  return conclusion.reply ?? hooks.reply(verdict, call?.payload);
 }
 
 async function conclude(call: Call, role: Role): Promise<Conclusion> {
   if (role === 'gate') return (await import('./gate')).gate(call);
+  if (role === 'prompt') return (await import('./prompt')).prompt(call);
+  if (role === 'tool') return (await import('./tool-call')).toolRan(call);
+  if (role === 'wake') return (await import('./follow-up')).wake(call);
   const news = call.adapter.hooks.news(call.payload);
   return typeof news === 'string' ? noOpinion('ignored', news) : (await import('./report')).report(call, news);
 }

@@ -1,4 +1,4 @@
-// One hook call: `hook.cjs <agent id> gate|event`, the payload on stdin, the verdict on stdout.
+// One hook call: `hook.cjs <agent id> <role>`, the payload on stdin, the verdict on stdout.
 import { writeSync } from 'node:fs';
 import type { Reply } from '../core/agents/hooks';
 import { messageOf } from '../core/errors';
@@ -8,10 +8,12 @@ import { isStdinStuck } from './stdin';
 
 export { prepareCache } from './code-cache';
 
-/** To a gate's caller this means "block". Event hooks never exit with it. */
+/** To a gate's caller this means "block". After a crash, a `wake` hook must not wake and no other may block. */
 const BLOCK = 2;
 
 const [agent = '', role = '', argument] = process.argv.slice(2);
+
+const failure = ['event', 'prompt', 'tool', 'wake'].includes(role) ? 0 : BLOCK;
 
 function leave({ stdout, stderr, exitCode = 0 }: Reply): void {
   try {
@@ -19,7 +21,7 @@ function leave({ stdout, stderr, exitCode = 0 }: Reply): void {
     if (stderr) writeSync(2, `${stderr}\n`);
   } catch {
     // The agent has stopped listening.
-    exitCode = role === 'event' ? 0 : BLOCK;
+    exitCode = failure;
   }
   // Node waits at exit for a read that is under way, however it is asked to go.
   if (isStdinStuck()) process.kill(process.pid, 'SIGKILL');
@@ -27,7 +29,7 @@ function leave({ stdout, stderr, exitCode = 0 }: Reply): void {
 }
 
 function crash(error: unknown): void {
-  leave({ stderr: `TaskBell's hook failed: ${messageOf(error)}`, exitCode: role === 'event' ? 0 : BLOCK });
+  leave({ stderr: `TaskBell's hook failed: ${messageOf(error)}`, exitCode: failure });
 }
 
 process.on('uncaughtException', crash);

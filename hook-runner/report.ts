@@ -2,8 +2,10 @@ import type { AgentEvent } from '../core/agents/agent-event';
 import { messageOf } from '../core/errors';
 import { detachedClient } from '../core/hub/detached';
 import { LIMITS } from '../core/requests/limits';
+import type { RequestDraft } from '../core/requests/request';
 import type { SessionEvent } from '../core/sessions/session';
 import { agentOverrides } from '../core/settings/overrides';
+import { readSettings } from '../core/settings/settings';
 import { shorten } from '../core/text';
 import { type Call, type Conclusion, noOpinion } from './call';
 import { offerForCache } from './code-cache';
@@ -27,12 +29,20 @@ async function send(call: Call, events: AgentEvent[]): Promise<Conclusion> {
   const [source, overrides] = [sourceOf(call), agentOverrides(call.machine.env)];
   try {
     const done: string[] = [];
-    for (const event of events) done.push((await hub.call('report', { source, event: cut(event), overrides })).did);
+    for (const event of events) {
+      const followUp = event.type === 'finished' ? await followUpFor(call) : undefined;
+      done.push((await hub.call('report', { source, event: cut(event), overrides, followUp })).did);
+    }
     offerForCache();
     return noOpinion('reported', done.join('; '));
   } catch (error) {
     return noOpinion('failed', messageOf(error));
   }
+}
+
+/** Most users have follow-ups off, and their hooks load nothing for them. */
+async function followUpFor(call: Call): Promise<RequestDraft | undefined> {
+  return readSettings(call.paths.config).get('FOLLOW_UPS') ? (await import('./follow-up')).followUpOf(call) : undefined;
 }
 
 function cut(event: AgentEvent): AgentEvent {

@@ -10,3 +10,7 @@ export const AgentEvent = z.union([
   z.object({ type: z.literal('fallback'), event: SessionEvent }),
 ]);
 export type AgentEvent = z.infer<typeof AgentEvent>;
+
+/** What became of a tool call that had a dialog. `closed` says only that the dialog has gone. */
+export const Fate = z.enum(['ran', 'refused', 'closed']);
+export type Fate = z.infer<typeof Fate>;

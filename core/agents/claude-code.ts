@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import type { Machine } from '../machine';
-import type { Adapter, ConfigEntry, Json, Setup } from './adapter';
+import type { ConfigEntry, Json, Setup } from './adapter';
 import { commonCaller, commonNews, finished, hookGroup, permissionReply } from './claude-format';
 import { GATE_STATUS, hookLine, listItem, mcpServer, MCP_TIMEOUT_SECONDS, MCP_TOOLS, TIMEOUT_SECONDS } from './entries';
 import type { Failure, News, Role } from './hooks';
 import type { Payload } from './payload';
+import type { HookedAdapter } from './registry';
 import { toolAction, type Tools } from './tool-calls';
 
-export const claudeCode: Adapter = {
+export const claudeCode: HookedAdapter = {
   id: 'claude-code',
   name: 'Claude Code',
   detect: (machine, probe) => probe.exists(folderOf(machine)) || probe.isOnPath('claude'),
@@ -15,7 +16,7 @@ export const claudeCode: Adapter = {
   nextSteps: () => ['Restart Claude Code, so that it finds the `ask` tool.'],
   strictJson: { takesBom: true },
   hooksOffSwitch: { path: ['disableAllHooks'], value: true },
-  hookSettings: (machine) => ['.claude/settings.json', '.claude/settings.local.json', settingsOf(machine)],
+  hookSettings: (machine) => ['.claude/settings.json', '.claude/settings.local.json', claudeSettings(machine)],
   hooks: {
     caller: (payload, { env }) => ({
       ...commonCaller(payload),
@@ -32,6 +33,7 @@ export const claudeCode: Adapter = {
 };
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'Notification', 'Stop', 'StopFailure', 'SessionEnd'];
+const TOOL_ENDS = ['PostToolUse', 'PostToolUseFailure'];
 const PROMPTS = ['permission_prompt', 'elicitation_dialog', 'elicitation_url_dialog', 'agent_needs_input'];
 const TOOLS: Tools = {
   Bash: 'bash',
@@ -45,18 +47,25 @@ const TOOLS: Tools = {
 };
 
 const folderOf = ({ env, home }: Machine): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
-const settingsOf = (machine: Machine): string => join(folderOf(machine), 'settings.json');
+export const claudeSettings = (machine: Machine): string => join(folderOf(machine), 'settings.json');
 
 function entries(setup: Setup): ConfigEntry[] {
   const { machine, approvals } = setup;
   const stateFile = join(machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json');
-  const file = settingsOf(machine);
+  const file = claudeSettings(machine);
   const gate = { ...handler(setup, 'gate'), onFailure: 'block', statusMessage: GATE_STATUS };
+  const withApprovals = [
+    hookGroup(file, 'PreToolUse', gate, Object.keys(TOOLS).join('|')),
+    // With `onFailure`, its timeout would close the dialog under the user's hands.
+    hookGroup(file, 'PermissionRequest', handler(setup, 'prompt')),
+    ...TOOL_ENDS.map((event) => hookGroup(file, event, { ...handler(setup, 'tool'), async: true })),
+    hookGroup(file, 'Stop', { ...handler(setup, 'wake'), asyncRewake: true }),
+  ];
   return [
     mcpServer(setup, stateFile, { type: 'stdio', timeout: MCP_TIMEOUT_SECONDS * 1000, alwaysLoad: true }),
     ...MCP_TOOLS.map((tool) => listItem(file, ['permissions', 'allow'], `mcp__taskbell__${tool}`)),
     ...EVENTS.map((event) => hookGroup(file, event, handler(setup, 'event'))),
-    ...(approvals ? [hookGroup(file, 'PreToolUse', gate, Object.keys(TOOLS).join('|'))] : []),
+    ...(approvals ? withApprovals : []),
   ];
 }
 

@@ -6,6 +6,9 @@ import { type Caller, type News, NOT_NEWS, type Reply, type Verdict } from './ho
 import type { Payload } from './payload';
 import { permissionShown, questionShown } from './tool-calls';
 
+/** Starts what TaskBell itself types into a session. */
+export const RELAYED = '[TaskBell]';
+
 /** An entry that joins the list of an event's groups. */
 export function hookGroup(file: string, event: string, handler: Json, matcher?: string): ConfigEntry {
   return listItem(file, ['hooks', event], { ...(matcher && { matcher }), hooks: [handler] });
@@ -54,7 +57,7 @@ export function prompted(payload: Payload): SessionEvent {
   return {
     type: 'prompted',
     prompt,
-    byPerson: !/^\s*<(task-notification|hook_prompt|system_notification)\b/.test(prompt),
+    byPerson: !prompt.startsWith(RELAYED) && !/^\s*<(task-notification|hook_prompt|system_notification)\b/.test(prompt),
   };
 }
 
@@ -62,16 +65,12 @@ export function finished(message: string | undefined, background: string[] = [])
   return { type: 'finished', message: message ?? '', background };
 }
 
-/** Exactly these keys: Codex runs the command if a deny has one more. */
 export function permissionReply(verdict: Verdict): Reply {
-  if (verdict.type === 'pass') return {};
-  return {
-    stdout: {
-      hookSpecificOutput: {
-        hookEventName: 'PreToolUse',
-        permissionDecision: verdict.type,
-        permissionDecisionReason: verdict.reason,
-      },
-    },
-  };
+  return verdict.type === 'pass' ? {} : permissionDecision(verdict.type, verdict.reason);
+}
+
+/** Exactly these keys: Codex runs the command if a deny has one more. */
+export function permissionDecision(decision: 'allow' | 'deny' | 'ask', reason: string): Reply {
+  const output = { hookEventName: 'PreToolUse', permissionDecision: decision, permissionDecisionReason: reason };
+  return { stdout: { hookSpecificOutput: output } };
 }

@@ -1,15 +1,16 @@
 import { join } from 'node:path';
 import type { Machine } from '../machine';
 import { VERSION } from '../version';
-import type { Adapter, ConfigEntry, HookList, Json, Setup } from './adapter';
+import type { ConfigEntry, HookList, Json, Setup } from './adapter';
 import { apiMessage } from './api-message';
 import { commonCaller, finished, hookGroup, newsWithPrompts, permissionReply } from './claude-format';
 import { GATE_STATUS, hookLine, MCP_TIMEOUT_SECONDS, TIMEOUT_SECONDS } from './entries';
 import type { Caller, Failure, News, Role } from './hooks';
 import type { Payload } from './payload';
+import type { HookedAdapter } from './registry';
 import { matcherOf, toolAction, type Tools } from './tool-calls';
 
-export const codex: Adapter = {
+export const codex: HookedAdapter = {
   id: 'codex',
   name: 'Codex',
   detect: (machine, probe) => probe.exists(folderOf(machine)) || probe.isOnPath('codex'),
@@ -58,7 +59,7 @@ const TITLE_PROMPT = /^Generate a concise, single-line task title/;
 
 const folderOf = ({ env, home }: Machine): string => env.CODEX_HOME || join(home, '.codex');
 
-/** The user's trust is tied to each entry's text and position, so the gate, which comes and goes, is last. */
+/** The user's trust is tied to each entry's text and position, so those that come and go with approvals are last. */
 function entries(setup: Setup): ConfigEntry[] {
   const { machine, launcher, approvals } = setup;
   const file = join(folderOf(machine), 'hooks.json');
@@ -68,6 +69,12 @@ function entries(setup: Setup): ConfigEntry[] {
     timeout: TIMEOUT_SECONDS[role],
   });
   const gate = { ...handler('gate'), onFailure: 'block', statusMessage: GATE_STATUS };
+  const prompt = { ...handler('prompt'), statusMessage: GATE_STATUS };
+  const withApprovals = [
+    hookGroup(file, 'PreToolUse', gate, matcherOf(Object.keys(TOOLS))),
+    hookGroup(file, 'PreToolUse', prompt, matcherOf(['request_user_input'])),
+    hookGroup(file, 'PermissionRequest', prompt),
+  ];
   return [
     {
       kind: 'toml-table',
@@ -84,7 +91,7 @@ function entries(setup: Setup): ConfigEntry[] {
     ...EVENTS.map((event) => hookGroup(file, event, handler('event'))),
     ...HURRIED_EVENTS.map((event) => hookGroup(file, event, { ...handler('event'), timeout: 3 })),
     hookGroup(file, 'PreToolUse', handler('event'), matcherOf(QUESTION_TOOLS)),
-    ...(approvals ? [hookGroup(file, 'PreToolUse', gate, matcherOf(Object.keys(TOOLS)))] : []),
+    ...(approvals ? withApprovals : []),
   ];
 }
 

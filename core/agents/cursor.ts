@@ -28,6 +28,7 @@ export const cursor: Adapter = {
     action,
     news,
     reply,
+    asksAgain: true,
     borrows: {
       from: 'claude-code',
       recognises: (payload) => payload.has('cursor_version'),

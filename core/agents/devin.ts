@@ -57,6 +57,11 @@ export function devinEntries(setup: Setup): ConfigEntry[] {
     listItem(file, ['permissions', 'allow'], 'mcp__taskbell__*'),
     ...EVENTS.map((event) => hookGroup(file, event, handler('event'))),
     hookGroup(file, 'PreToolUse', handler('event'), matcherOf([QUESTION_TOOL])),
-    ...(setup.approvals ? [hookGroup(file, 'PreToolUse', handler('gate'), matcherOf(Object.keys(TOOLS)))] : []),
+    ...(setup.approvals
+      ? [
+          hookGroup(file, 'PreToolUse', handler('gate'), matcherOf(Object.keys(TOOLS))),
+          hookGroup(file, 'PermissionRequest', handler('prompt')),
+        ]
+      : []),
   ];
 }

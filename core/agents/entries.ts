@@ -4,8 +4,8 @@ import type { Machine } from '../machine';
 import type { ConfigEntry, Json, Setup } from './adapter';
 import type { Role } from './hooks';
 
-/** The agent's own limits. Ours come first: GATE_TIMEOUT is at most 3540, and an event takes seconds. */
-export const TIMEOUT_SECONDS: Record<Role, number> = { gate: 3600, event: 30 };
+/** The agent's own limits. Ours come first: GATE_TIMEOUT is at most 3540, an event takes seconds, and no wait lasts a day. */
+export const TIMEOUT_SECONDS: Record<Role, number> = { gate: 3600, event: 30, prompt: 86_400, tool: 30, wake: 86_400 };
 
 export const MCP_TIMEOUT_SECONDS = 3600;
 

@@ -20,6 +20,7 @@ export const geminiCli: Adapter = {
     caller: (payload) => ({ ...commonCaller(payload), transcript: payload.text('transcript_path') }),
     action: (payload, machine) => toolAction(TOOLS, payload, machine),
     news,
+    asksAgain: true,
     // It has no "allow" that skips its prompt. With nothing on stdout it would read stderr as the answer.
     reply: (verdict) => ({ stdout: verdict.type === 'deny' ? { decision: 'deny', reason: verdict.reason } : {} }),
     transcriptErrors: { live: false, read: failureIn },

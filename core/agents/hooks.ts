@@ -15,6 +15,8 @@ export interface Hooks {
   reply(verdict: Verdict, payload: Payload | undefined): Reply;
   /** When a hook blocks by its exit status, the model is not told why. */
   dropsStderr?: boolean;
+  /** An approval at the gate does not skip its own prompt, which cannot be answered from outside. */
+  asksAgain?: boolean;
   /** For an agent that also runs the hook entries of another. */
   borrows?: Borrowing;
   /** Its hooks run under a daemon, which has the variables of whichever terminal started it. */
@@ -23,7 +25,12 @@ export interface Hooks {
   transcriptErrors?: { live: boolean; read(line: Payload): Failure | undefined };
 }
 
-export type Role = 'gate' | 'event';
+/**
+ * `gate` judges a tool call and `event` reports. The rest come only with approvals: `prompt` answers the agent's own
+ * prompt, `tool` says that a tool has run, and `wake` waits for a follow-up.
+ */
+export const ROLES = ['gate', 'event', 'prompt', 'tool', 'wake'] as const;
+export type Role = (typeof ROLES)[number];
 
 export interface Caller {
   /** The agent's name for this hook call. */

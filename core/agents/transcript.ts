@@ -10,12 +10,16 @@ const CATCH_UP_STEP_MS = 10;
 
 /** The first thing that `pick` finds in the last lines of a JSON Lines transcript, newest first. */
 export function findLast<T>(file: string | undefined, pick: (line: Payload) => T | undefined): T | undefined {
-  for (const text of (file ? readTail(file) : '').trimEnd().split('\n').slice(-TAIL_LINES).toReversed()) {
+  for (const text of (file ? readPart(file, 'end') : '').trimEnd().split('\n').slice(-TAIL_LINES).toReversed()) {
     const line = Payload.parse(text);
     const found = line && pick(line);
     if (found !== undefined) return found;
   }
   return undefined;
+}
+
+export function firstLine(file: string | undefined): Payload | undefined {
+  return Payload.parse((file ? readPart(file, 'start') : '').split('\n', 1)[0] ?? '');
 }
 
 /** Blocks, briefly, until a transcript that is written in batches has a line from `time` or later. */
@@ -28,14 +32,18 @@ export function catchUp(file: string, time: string): void {
 }
 
 /** A transcript that cannot be read costs a ping its detail, and no more. */
-function readTail(file: string): string {
+function readPart(file: string, part: 'start' | 'end'): string {
   try {
     const found = statSync(file);
     if (!found.isFile()) return '';
-    const tail = Buffer.allocUnsafe(Math.min(found.size, TAIL_BYTES));
+    const bytes = Buffer.allocUnsafe(Math.min(found.size, TAIL_BYTES));
     const descriptor = openSync(file, 'r');
     try {
-      return tail.toString('utf8', 0, readSync(descriptor, tail, 0, tail.length, found.size - tail.length));
+      return bytes.toString(
+        'utf8',
+        0,
+        readSync(descriptor, bytes, 0, bytes.length, part === 'end' ? found.size - bytes.length : 0),
+      );
     } finally {
       closeSync(descriptor);
     }

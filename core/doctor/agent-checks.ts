@@ -1,4 +1,5 @@
 import type { Adapter, ConfigEntry } from '../agents/adapter';
+import { ROLES } from '../agents/hooks';
 import { ADAPTERS } from '../agents/registry';
 import { wordsOf } from '../install/launcher';
 import { obstaclesOf, projectObstacles } from '../install/obstacles';
@@ -95,11 +96,18 @@ async function checkAgent(
   return [...findings, { state: 'warning', text: 'not heard from yet.', fix: steps }];
 }
 
-const PARTS = { mcp: 'the MCP server', event: 'the event hook', gate: 'the gate' };
+const PARTS = {
+  mcp: 'the MCP server',
+  event: 'the event hook',
+  gate: 'the gate',
+  prompt: 'the prompt hook',
+  tool: 'the tool hook',
+  wake: 'the follow-up hook',
+};
 
 function roleOf({ command, args = [] }: Invocation): keyof typeof PARTS {
   const words = wordsOf({ command, args });
-  return / hook \S+ gate\b/.test(words) ? 'gate' : / hook \S+ event\b/.test(words) ? 'event' : 'mcp';
+  return ROLES.find((role) => new RegExp(` hook \\S+ ${role}\\b`).test(words)) ?? 'mcp';
 }
 
 function invocationsOf(entries: ConfigEntry[]): Invocation[] {

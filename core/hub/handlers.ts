@@ -1,10 +1,10 @@
-import { UserError } from '../errors';
+import { messageOf, UserError } from '../errors';
+import { isFollowUp } from '../requests/follow-up';
 import { LIMITS, sizeProblem } from '../requests/limits';
-import type { Outcome } from '../requests/outcome';
+import { sessionKey as keyOfSession } from '../sessions/transitions';
 import type { HubParts } from './parts';
 import type { Handlers } from './peer';
-
-const GRANTED: Outcome = { status: 'approved', scope: 'once', surface: 'grant' };
+import type { Params } from './protocol';
 
 /** What the hub does for each call of the protocol. */
 export function handlersOf(hub: HubParts, stop: () => void): Handlers {
@@ -15,10 +15,11 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
       return {};
     },
     open(draft, peer) {
-      const origin = sessions.originOf(draft.body.kind === 'question' ? sessions.adopt(draft.source) : draft.source);
-      const { request } = requests.open(draft, origin, grants.covers(origin, draft.body) ? GRANTED : undefined);
-      askers.attach(draft.id, peer);
-      sessions.noteAsking(request);
+      if (!isFollowUp(draft)) hub.admit(draft, peer);
+      else {
+        hub.followUps.offer(draft);
+        askers.attach(draft.id, peer);
+      }
       return {};
     },
     outcome: ({ id }, peer) => askers.outcomeOf(id, peer),
@@ -33,7 +34,11 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
     answer: ({ id, answer, surface }) => requests.answer(id, answer, surface),
     page: async ({ id }) => ({ address: await hub.page.addressOf(id) }),
     revoke: ({ id }) => ({ revoked: grants.revokeWhere((grant) => grant.id === id) }),
-    report: ({ source, event, overrides }) => ({ did: hub.reports.take(source, event, overrides) }),
+    report: (params) => ({ did: takeReport(hub, params) }),
+    offer: (draft) => hub.prompts.offer(draft),
+    fate: ({ source, key, fate, startedAt }) => ({
+      did: hub.dialogs.hearFate(keyOfSession(source), key, fate, startedAt),
+    }),
     async ping({ source, overrides, immediate = false, ...content }) {
       const problem = sizeProblem('The message', `${content.title ?? ''}${content.message}`, LIMITS.message);
       if (problem) throw new UserError(problem);
@@ -58,4 +63,25 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
       return { found: windows.reveal({ ...session, origin: await hub.workplace.locate(session.origin) }) };
     },
   };
+}
+
+/** What the event ends is closed first, and its follow-up opened, so that its ping finds things as they now stand. */
+function takeReport(hub: HubParts, { source, event, overrides, followUp }: Params<'report'>): string {
+  const session = keyOfSession(source);
+  const report = (): string => hub.reports.take(source, event, overrides);
+  if (event.type === 'said' || event.type === 'fallback' || event.type === 'started') return report();
+  if (event.type === 'waiting') {
+    return hub.prompts.postponeWaiting(source, overrides, report)
+      ? 'will ping unless the prompt becomes a request'
+      : report();
+  }
+  hub.prompts.forget(session);
+  hub.dialogs.hearSession(session, event);
+  const counted = hub.followUps.hear(session, event, followUp?.id);
+  try {
+    if (followUp) hub.followUps.offer(followUp);
+  } catch (error) {
+    hub.log('the done ping takes no reply', { cause: messageOf(error) });
+  }
+  return hub.reports.take(source, counted, overrides);
 }

@@ -14,18 +14,27 @@ import type { ClosedRequest } from '../requests/outcome';
 import { withWaiting } from '../sessions/transitions';
 import { LiveSettings } from '../settings/live-settings';
 import { logAbandonedApprovals } from './abandoned-approvals';
+import { type Admit, admission } from './admission';
 import { Askers } from './askers';
 import type { HubContext } from './context';
+import { Dialogs } from './dialogs';
 import { EditorWindows } from './editor-windows';
+import { FollowUps } from './follow-ups';
 import { Grants } from './grants';
-import { type ClosedEntry, RequestBook } from './request-book';
+import { Prompts } from './prompts';
+import { type ClosedEntry, isUnansweredFollowUp, RequestBook } from './request-book';
+import { Seats } from './seats';
 import { SessionList } from './session-list';
 import type { Snapshot } from './snapshot';
 import type { Log, OpenShelf } from './store';
 import { Watchers } from './watchers';
 
 export interface HubParts extends HubContext {
+  admit: Admit;
   askers: Askers;
+  dialogs: Dialogs;
+  followUps: FollowUps;
+  prompts: Prompts;
   grants: Grants;
   watchers: Watchers;
   dispatcher: Dispatcher;
@@ -78,6 +87,10 @@ export function buildParts(
   const dispatcher = own(new Dispatcher({ ...context, page }, phone, workplace, snooze));
   const reports = own(new Reports(sessions, (...report) => dispatcher.report(...report)));
   logAbandonedApprovals(context);
+  const admit = admission(context, askers, grants);
+  const dialogs = own(new Dialogs(context));
+  const prompts = own(new Prompts(context, own(new Seats(context, dialogs, admit)), dispatcher));
+  const followUps = own(new FollowUps(context, askers));
   const isBusy = (): boolean =>
     requests.listOpen().length > 0 ||
     sessions.list().length > 0 ||
@@ -85,7 +98,11 @@ export function buildParts(
     snooze.until !== undefined;
   const parts: HubParts = {
     ...context,
+    admit,
     askers,
+    dialogs,
+    followUps,
+    prompts,
     grants,
     watchers,
     dispatcher,
@@ -107,17 +124,16 @@ function snapshotOf({ requests, sessions, grants, phone, snooze }: HubParts): Sn
       .listOpen()
       .map(({ request }) => request)
       .filter(isFollowUp),
-    recent: requests.listClosed().filter(isWorthListing).slice(0, RECENT_SHOWN).map(withoutTicket),
+    recent: requests
+      .listClosed()
+      .filter((entry) => !isUnansweredFollowUp(entry))
+      .slice(0, RECENT_SHOWN)
+      .map(withoutTicket),
     sessions: withWaiting(sessions.list(), open),
     grants: grants.list(),
     snoozedUntil: snooze.until,
     phone: phone.status(),
   };
-}
-
-/** Most finished turns get no reply, and that is no news. */
-function isWorthListing({ request, outcome }: ClosedEntry): boolean {
-  return !isFollowUp(request) || outcome.status === 'answered';
 }
 
 /** One object for each entry, because watchers are sent only what they have not seen. */

@@ -1,7 +1,7 @@
 // Every message between the hub and its clients: one JSON object a line. Two versions can meet on one socket,
 // so add calls and optional fields, and never change the meaning of one that exists.
 import * as z from 'zod/mini';
-import { AgentEvent } from '../agents/agent-event';
+import { AgentEvent, Fate } from '../agents/agent-event';
 import { Overrides, Source } from '../requests/origin';
 import { Answer, Outcome, Receipt, Surface } from '../requests/outcome';
 import { Delivery, Ping, PingDraft } from '../requests/ping';
@@ -46,7 +46,14 @@ const DECLARED = {
 
   /** The result says what the hub did about it, for the hook's log. */
   report: {
-    params: z.object({ source: Source, event: AgentEvent, overrides: Overrides }),
+    params: z.object({ source: Source, event: AgentEvent, overrides: Overrides, followUp: z.optional(RequestDraft) }),
+    result: z.object({ did: z.string() }),
+  },
+  /** Before an agent's own prompt is opened: whether to ask, to leave it to the agent, or to repeat the gate's approval. */
+  offer: { params: RequestDraft, result: z.object({ next: z.enum(['ask', 'leave', 'approve']), why: z.string() }) },
+  /** What became of a tool call, and when one that ran began. */
+  fate: {
+    params: z.object({ source: Source, key: z.string(), fate: Fate, startedAt: z.optional(z.number()) }),
     result: z.object({ did: z.string() }),
   },
   ping: { params: PingDraft, result: z.object({ deliveries: z.array(Delivery) }) },

@@ -184,6 +184,11 @@ export class RequestBook {
   }
 }
 
+/** Most finished turns get no reply, and that is no news to any surface. */
+export function isUnansweredFollowUp(entry: Entry): boolean {
+  return entry.state === 'closed' && isFollowUp(entry.request) && entry.outcome.status !== 'answered';
+}
+
 function abridge(request: Request): Request {
   const { body } = request;
   return {

@@ -77,11 +77,11 @@ export class SessionList {
   }
 
   /** An agent that asks is in the middle of a turn, even if no hook has said so. */
-  noteAsking({ origin, body }: Request): void {
+  noteAsking({ origin, body, call }: Request): void {
     const key = sessionKey(origin);
     const before = this.byKey.get(key);
-    // Only hooks say when a session ends, and an approval comes from a hook.
-    if (!before && !(body.kind === 'approval' && origin.sessionId)) return;
+    // Only hooks say when a session ends, and an approval or an agent's own prompt comes from a hook.
+    if (!before && !((body.kind === 'approval' || call) && origin.sessionId)) return;
     const now = this.clock.now();
     const since = before?.state === 'working' ? before.since : now;
     this.put({

@@ -22,6 +22,8 @@ const Decision = z.object({
   outcome: z.enum(['approved', 'denied', 'expired', 'withdrawn', 'blocked']),
   surface: z.nullable(z.string()),
   scope: z.optional(z.string()),
+  /** For an answer that raced the agent's own dialog: whether the agent took it. */
+  delivery: z.optional(z.string()),
   /** The user's reason, or what went wrong. */
   note: z.optional(z.string()),
 });
@@ -48,11 +50,16 @@ export function logDecision(paths: Paths, { id, source, body }: Gated, ruling: R
     agent: source.agent,
     project: describeCheckout(source.cwd).project,
     cwd: source.cwd,
-    command: shorten(maskCommand(body.command, body.shell).text, LOGGED_TEXT),
+    // A diff or a plan is a file's contents, and stays out of the log.
+    command:
+      body.subject?.type === 'tool'
+        ? masked(`${body.command} ${body.subject.content}`)
+        : shorten(maskCommand(body.command, body.shell).text, LOGGED_TEXT),
     reason: shorten(maskReason(body), LOGGED_TEXT),
     outcome: ruling.status === 'answered' || ruling.status === 'dismissed' ? 'denied' : ruling.status,
     surface: 'surface' in ruling ? ruling.surface : null,
     scope: 'scope' in ruling ? ruling.scope : undefined,
+    delivery: 'delivery' in ruling ? ruling.delivery : undefined,
     note: 'reason' in ruling && ruling.reason ? masked(ruling.reason) : undefined,
   };
   appendLog(paths.approvalsLog, line);

@@ -4,11 +4,11 @@ import { appendLog } from './log-file';
 /** One hook call. It never holds a command, a prompt or an agent's message. */
 export interface HookLine {
   agent: string;
-  /** `gate`, `event` or `mcp`, and the agent's own name for the call. */
+  /** The entry's role or `mcp`, and the agent's own name for the call. */
   role: string;
   hook?: string;
   cwd?: string;
-  result: 'passed' | 'allowed' | 'denied' | 'reported' | 'ignored' | 'failed';
+  result: 'passed' | 'allowed' | 'denied' | 'raised' | 'reported' | 'ignored' | 'failed';
   /** What was done, or why nothing was. */
   detail: string;
 }

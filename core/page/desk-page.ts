@@ -24,7 +24,7 @@ export class DeskPage {
   /** By the id of each open request whose address has been given out. */
   private readonly shelf: Shelf<Site>;
   private readonly addressed: Set<string>;
-  private readonly winners = new WeakMap<Entry, string>();
+  private readonly winners = new WeakMap<Entry['request'], string>();
   private readonly stopListening: Cancel;
   private serving: Promise<Site> | undefined;
   private server: DeskServer | undefined;
@@ -108,7 +108,7 @@ export class DeskPage {
     const entry = this.hub.requests.get(id) ?? known;
     const result: DeskResult = {
       view: call.wantsView ? { request: entry.request } : undefined,
-      status: entry.state === 'closed' ? endingOf(entry.outcome, this.winners.get(entry)) : refusal,
+      status: entry.state === 'closed' ? endingOf(entry.outcome, this.winners.get(entry.request)) : refusal,
     };
     return seal({ key, subject: id, role: 'status' }, jsonBytes(result));
   }
@@ -116,7 +116,7 @@ export class DeskPage {
   private answer({ request }: Entry, { attempt, answer }: Reply): Status | undefined {
     const receipt = this.hub.requests.answer(request.id, unpackAnswer(request.body, answer), 'page');
     const closed = receipt.result === 'accepted' && this.hub.requests.get(request.id);
-    if (closed) this.winners.set(closed, attempt);
+    if (closed) this.winners.set(closed.request, attempt);
     return receipt.result === 'refused' ? { state: 'refused', attempt, problem: receipt.problem } : undefined;
   }
 

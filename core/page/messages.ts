@@ -28,6 +28,8 @@ export const Ending = z.object({
   /** The outcome's status, and the outcome in words. Not its text, which may be a password typed at the desk. */
   status: z.string(),
   words: z.string(),
+  /** `sent` is followed by another ending, once the agent has shown what it did. */
+  delivery: z.optional(z.string()),
   /** The attempt that the hub accepted, if a page's answer won. */
   winner: z.optional(z.string()),
 });

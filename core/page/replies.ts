@@ -25,7 +25,15 @@ export function unpackAnswer(asked: RequestBody, answer: Reply['answer']): Answe
 }
 
 export function endingOf(outcome: Outcome, winner?: string): Ending {
-  return { state: 'closed', status: outcome.status, words: describeOutcome(outcome), winner };
+  const delivery = 'delivery' in outcome ? outcome.delivery : undefined;
+  const isOverruled = 'surface' in outcome && outcome.surface === 'dialog';
+  return {
+    state: 'closed',
+    status: outcome.status,
+    words: describeOutcome(outcome),
+    delivery,
+    winner: isOverruled ? undefined : winner,
+  };
 }
 
 function optionsAt(body: RequestBody, step: number): string[] {

@@ -1,6 +1,8 @@
+import type { Words } from '../attention/wording';
 import { messageOf } from '../errors';
 import type { HubContext } from '../hub/context';
-import type { Entry } from '../hub/request-book';
+import { type Entry, isUnansweredFollowUp } from '../hub/request-book';
+import { isFollowUp } from '../requests/follow-up';
 import type { Answer } from '../requests/outcome';
 import type { RequestBody } from '../requests/request';
 import { describeOutcome, describeRefusal } from '../requests/wording';
@@ -8,6 +10,7 @@ import { closedTag, openTag, type Posting } from './board';
 import { approvalDeck } from './cards/approval';
 import type { Card } from './cards/card';
 import type { Deck, Sitting } from './cards/deck';
+import { followUpDeck, howToFollowUp } from './cards/follow-up';
 import { noticeCard, outcomeNote } from './cards/notices';
 import { PagePacket } from './cards/page';
 import { questionDeck } from './cards/question';
@@ -27,6 +30,8 @@ export interface Surroundings extends Pick<HubContext, 'clock' | 'log' | 'reques
   keep(progress: Progress, how: 'save' | 'trySave'): void;
   freshCode(): string;
   ownTitle(): string | undefined;
+  /** For a follow-up: the done ping that its card stands for. */
+  donePing(): Words | undefined;
 }
 
 /** Whoever can write to the topic must not be able to spend the quota through us. */
@@ -113,18 +118,27 @@ export class Conversation implements Sender {
     if (toPage) return toPage;
     const { entry, progress } = this;
     const isDue = ({ step, inPlace }: Standing): boolean => entry.state === 'closed' || (inPlace && step < this.step);
-    const due = progress.standing.findLast(isDue);
-    if (!due) return firstOf(this.lateNotes);
     const outcome = entry.state === 'closed' ? entry.outcome : undefined;
     const lead = outcome ? describeOutcome(outcome) : 'Answered from the phone';
+    const due = progress.standing.findLast(isDue) ?? progress.provisional?.findLast(({ said }) => said !== lead);
+    if (!due || isUnansweredFollowUp(entry)) return firstOf(this.lateNotes);
     const note = outcome ? outcomeNote(outcome, entry.request.body) : (progress.answers[due.step] ?? []).join(', ');
     const card: Card = {
       ...noticeCard(lead, note, due.subject, entry.request.origin),
       channel: due.channel,
+      loud: due.channel === 'main' && outcome && 'delivery' in outcome && outcome.delivery === 'failed',
       sequenceId: due.sequenceId,
       tag: outcome && due.channel === 'main' ? closedTag(this.mark) : undefined,
     };
-    const settle = (): void => this.note({ standing: this.progress.standing.filter((each) => each !== due) });
+    const mayChange = outcome && (entry.request.call?.dialog === 'racing' || isFollowUp(entry.request));
+    const settle = (): void => {
+      const { standing, provisional = [] } = this.progress;
+      const others = provisional.filter((each) => each !== due);
+      this.note({
+        standing: standing.filter((each) => each !== due),
+        provisional: mayChange ? [...others, { ...due, said: lead }] : undefined,
+      });
+    };
     return { card, onTaken: settle, onDropped: settle };
   }
 
@@ -154,7 +168,12 @@ export class Conversation implements Sender {
     return this.play(move, tap.step, 'main');
   }
 
-  hearText(text: string, step: number, channel: Card['channel']): Hearing {
+  hearText(
+    { text, step, hasCode }: { text: string; step: number; hasCode: boolean },
+    channel: Card['channel'],
+  ): Hearing {
+    // A stray word must never become an agent's instruction.
+    if (isFollowUp(this.entry.request) && !hasCode) return this.hint(howToFollowUp(this.code), channel);
     if (this.isForPageAlone) return this.play({ kind: 'hint', advice: USE_THE_PAGE }, step, channel);
     return this.play(moveOfText(text, this.code, questionAt(this.entry.request.body, step)), step, channel);
   }
@@ -243,7 +262,8 @@ export class Conversation implements Sender {
     const sign = (choice: string): string => buttonBody(nonce, route.topic, { id, step, choice });
     const page = route.page && new PagePacket(this.entry, route, route.page);
     const sitting = { origin: request.origin, route, code, sign, ownTitle: this.around.ownTitle(), page };
-    const plain = deckOf(request.body, step, sitting, progress.wasCut);
+    const done = this.around.donePing();
+    const plain = done ? followUpDeck(done, sitting) : deckOf(request.body, step, sitting, progress.wasCut);
     if (!plain) return [];
     const deck = page?.attachTo(plain) ?? plain;
     this.note({

@@ -183,7 +183,7 @@ export class Link {
     return this.tell(this.byMark.get(to.mark), (conversation) => {
       if (attachment) return conversation.hearUnclear('file', channel);
       return to.kind === 'card'
-        ? conversation.hearText(to.text, to.step, channel)
+        ? conversation.hearText({ ...to, hasCode: to.text !== message.trim() }, channel)
         : conversation.hearUnclear(to.why, channel);
     });
   }

@@ -18,6 +18,8 @@ export const PageProgress = z.object({
   heard: z.array(z.string()),
   winner: z.optional(z.string()),
   toldEnding: z.boolean(),
+  /** In these words. An answer that was only sent gets new ones. */
+  toldAs: z.optional(z.string()),
 });
 export type PageProgress = z.infer<typeof PageProgress>;
 
@@ -75,11 +77,13 @@ export class PageExchange {
       const settle = (): unknown => this.refusals.shift();
       return refusal && letterOf(refusal, settle, settle);
     }
-    if (progress.toldEnding || this.hasGivenWay || (!mayGiveWay && progress.heard.length === 0)) return undefined;
     const ending = endingOf(entry.outcome, progress.winner);
+    const isTold =
+      progress.toldEnding && (progress.heard.length === 0 || (progress.toldAs ?? ending.words) === ending.words);
+    if (isTold || this.hasGivenWay || (!mayGiveWay && progress.heard.length === 0)) return undefined;
     return letterOf(
       { ...ending, words: line(ending.words, 300) },
-      () => this.seat.keep({ ...progress, toldEnding: true }),
+      () => this.seat.keep({ ...progress, toldEnding: true, toldAs: ending.words }),
       () => (this.hasGivenWay = true),
     );
   }

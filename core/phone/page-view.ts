@@ -2,11 +2,14 @@
 import type { View } from '../page/messages';
 import type { Origin } from '../requests/origin';
 import type { ApprovalBody, QuestionBody, Request } from '../requests/request';
+import { wordsFor } from '../requests/subject';
 import { jsonBytes } from '../sealing/sealing';
-import { maskCommand, maskReason, maskText } from '../secrets/mask';
+import { maskText } from '../secrets/mask';
 import { shorten } from '../text';
 import { clip, clipAll, costOf } from './cards/budget';
 import { line, prose } from './cards/phrases';
+import { type Outgoing, outgoing } from './outgoing';
+import type { Route } from './route';
 
 const AT_THE_DESK = 'so it can be approved only at the desk.';
 const CUT = '\n\n⟨The middle is cut here. All of it is in the TaskBell inbox.⟩\n\n';
@@ -15,7 +18,12 @@ const PREVIEW_ROOM = 1000;
 const NUMBER_ROOM = '30. '.length;
 
 /** At most `room` bytes of JSON. */
-export function phoneView(request: Request, salt: string, room: number): View {
+export function phoneView(
+  request: Request,
+  salt: string,
+  room: number,
+  route: Pick<Route, 'shareDiffs' | 'page'> = {},
+): View {
   const { id, body, createdAt, expiresAt } = request;
   const origin = originOf(request.origin, body.kind === 'approval');
   const viewOf = (shown: Request['body'], noApprove?: string): View => ({
@@ -26,7 +34,7 @@ export function phoneView(request: Request, salt: string, room: number): View {
   const roomBeside = (shown: Request['body']): number => room - jsonBytes(viewOf(shown)).length;
   switch (body.kind) {
     case 'approval':
-      return viewOf(...approvalOf(body, roomBeside));
+      return viewOf(...approvalOf(outgoing(body, route), roomBeside));
     case 'question':
       return viewOf(questionsOf(body, roomBeside));
   }
@@ -48,17 +56,15 @@ function originOf(
   };
 }
 
-function approvalOf(body: ApprovalBody, roomBeside: (shown: ApprovalBody) => number): [ApprovalBody, string?] {
-  const { text, deskOnly } = maskCommand(body.command, body.shell);
-  const whole: ApprovalBody = {
-    kind: 'approval',
-    command: text,
-    shell: body.shell,
-    reason: line(maskReason(body), 300),
-  };
-  const opening = { ...whole, command: clip(shorten(text, PREVIEW_ROOM + 1), PREVIEW_ROOM) };
-  if (deskOnly) return [opening, `Part of this command is masked, ${AT_THE_DESK}`];
-  return roomBeside(whole) >= 0 ? [whole] : [opening, `This command is too long for the phone, ${AT_THE_DESK}`];
+function approvalOf({ body, flaw }: Outgoing, roomBeside: (shown: ApprovalBody) => number): [ApprovalBody, string?] {
+  const whole: ApprovalBody = { ...body, reason: line(body.reason, 300) };
+  const start = (text: string): string => clip(shorten(text, PREVIEW_ROOM + 1), PREVIEW_ROOM);
+  const subject = body.subject && { ...body.subject, content: start(body.subject.content) };
+  const opening = { ...whole, command: start(body.command), subject };
+  if (flaw) return [opening, `${flaw}, ${AT_THE_DESK}`];
+  return roomBeside(whole) >= 0
+    ? [whole]
+    : [opening, `This ${wordsFor(body).noun} is too long for the phone, ${AT_THE_DESK}`];
 }
 
 /** The questions come first, but leave the context a third of the room if it needs that much. */
@@ -73,6 +79,7 @@ function questionsOf(body: QuestionBody, roomBeside: (shown: QuestionBody) => nu
       allowFreeText,
     })),
     context: shownContext || undefined,
+    ...(body.followUp && { followUp: {} }),
   });
   const texts = body.questions.flatMap(({ question, options }) => [question, ...options].map(prose));
   const room = roomBeside(withTexts([], '…')) - texts.length * NUMBER_ROOM;

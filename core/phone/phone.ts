@@ -37,6 +37,7 @@ export class Phone {
     this.pushes = new Pushes(hub, this.links, this.servers, this.saved);
     this.listening = [
       hub.requests.closed.add((entry) => this.pushes.close(entry)),
+      hub.requests.revised.add((entry) => this.pushes.close(entry)),
       hub.settings.changed.add(() => this.followSettings(true)),
     ];
   }
@@ -63,7 +64,10 @@ export class Phone {
     const server = this.servers.for(route);
     try {
       if (!(await server.hasSpare(route))) return delivery('skipped', describeLow(route));
-      await server.publish(pingCard(pings, route), route);
+      // A reply names one card, so a ping that takes one is never part of a digest.
+      const plain = pings.filter(({ ping }) => this.hub.requests.get(ping.followUp ?? '')?.state !== 'open');
+      for (const { ping } of pings) this.push(ping.followUp ?? '');
+      if (plain.length > 0) await server.publish(pingCard(plain, route), route);
       return delivery('sent', hostOf(route));
     } catch (error) {
       const { kind, message } = failureOf(route, error);

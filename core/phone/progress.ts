@@ -22,6 +22,8 @@ export const Progress = z.object({
     z.object({ step: z.int(), code: z.string(), subject: z.string(), shownAt: z.optional(z.number()) }),
   ),
   standing: z.array(Standing),
+  /** The cards that show an outcome which the agent may yet confirm or overrule, with the words that they show. */
+  provisional: z.optional(z.array(z.extend(Standing, { said: z.string() }))),
   /** The steps about which a late reply has been told so. */
   toldLate: z.array(z.int()),
   hints: z.int(),

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { wordRequest } from '../attention/wording';
+import { wordPing, wordRequest } from '../attention/wording';
 import type { Cancel } from '../clock';
 import type { HubContext } from '../hub/context';
 import type { Entry } from '../hub/request-book';
@@ -115,6 +115,12 @@ export class Pushes {
       ownTitle: () => {
         const settings = this.hub.settings.read(overrides);
         return settings.event(request.body.kind).title && wordRequest(request, settings).title;
+      },
+      donePing: () => {
+        const { id, body, origin, createdAt } = request;
+        if (body.kind !== 'question' || !body.followUp) return undefined;
+        const ping = { id, origin, createdAt, event: 'done', message: body.context ?? '', ...body.followUp };
+        return wordPing(ping, this.hub.settings.read(overrides));
       },
       keep: (progress, how) => {
         // A message that was under way when the push moved or ended must not bring its record back.

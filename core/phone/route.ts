@@ -15,6 +15,8 @@ export interface Route extends Access {
   topic: string;
   os: 'android' | 'ios' | null;
   page?: Page;
+  /** Edits and plans may go in clear. */
+  shareDiffs?: boolean;
 }
 
 /** The hosted answer page. With a `key`, ENCRYPT is on: ntfy sees no text, and only sealed replies count. */
@@ -37,7 +39,12 @@ export function routingOf(settings: Settings): Routing {
   if (problem) return { state: 'failed', detail: problem };
   const topic = settings.get('NTFY_TOPIC');
   if (!topic) return { state: 'off', detail: 'No phone is paired. Run "taskbell pair".' };
-  const route = { ...accessOf(settings), topic, os: settings.get('PHONE_OS') };
+  const route = {
+    ...accessOf(settings),
+    topic,
+    os: settings.get('PHONE_OS'),
+    ...(settings.get('SHARE_DIFFS') && { shareDiffs: true }),
+  };
   const url = pageUrlOf(settings);
   if (!settings.get('ENCRYPT')) return { state: 'ready', route: url ? { ...route, page: { url } } : route };
   const key = settings.get('ENCRYPT_KEY');

@@ -2,6 +2,9 @@
 import { visibleCommand } from '../text';
 import type { ApprovalBody } from './request';
 
+/** The reason of a prompt that is the agent's own, and that the gate had nothing against. */
+export const OWN_REASON = "needs permission under the agent's own rules";
+
 const WORDS = {
   command: { noun: 'command', ask: 'Run this?' },
   edit: { noun: 'edit', ask: 'Make this edit?' },

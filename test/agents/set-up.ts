@@ -8,9 +8,9 @@ import { createSandbox } from '../rig/sandbox';
 const PATIENCE_MS = 60_000;
 
 /** A real agent after a real `taskbell setup`, in a home that needs quoting, whose user is away with the phone. */
-export async function setUpAgent(id: AgentId) {
+export async function setUpAgent(id: AgentId, config: Record<string, string> = {}) {
   const ntfy = await startNtfy();
-  const sandbox = await createSandbox({ config: { ...ntfy.config, PHONE_DELAY: '0' }, home: 'awkward' });
+  const sandbox = await createSandbox({ config: { ...ntfy.config, PHONE_DELAY: '0', ...config }, home: 'awkward' });
   const agent = await installAgent(sandbox, id);
   const setup = await sandbox.taskbell(['setup', '--yes', '--agents', id, '--approvals']);
   assert.equal(setup.code, 0, setup.stderr);
@@ -20,5 +20,5 @@ export async function setUpAgent(id: AgentId) {
     const fits = (each: Card) => each.text.includes(text) && (!button || each.buttons.includes(button));
     return phone.nextCard(Object.assign(fits, { toString: () => text }), PATIENCE_MS);
   };
-  return { sandbox, agent, phone, card };
+  return { ntfy, sandbox, agent, phone, card };
 }

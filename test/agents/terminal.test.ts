@@ -7,7 +7,7 @@ import { until } from '../rig/until';
 import { setUpAgent } from './set-up';
 
 const OWN_PROMPTS = [
-  { id: 'claude-code', prompt: 'needs your permission' },
+  { id: 'claude-code', prompt: 'touch made' },
   { id: 'copilot', prompt: 'Run command: touch made' },
 ] as const;
 
@@ -17,15 +17,13 @@ for (const { id, prompt } of OWN_PROMPTS) {
     needsAgent(id);
     needs('ntfy', 'tmux');
 
-    it('is not asked twice, and pings for a prompt of its own', async () => {
+    it('is not asked twice, and tells the phone of a prompt of its own', async () => {
       const { sandbox, agent, card } = await setUpAgent(id);
       const drop = join(sandbox.project, 'drop');
       sandbox.write(join(drop, 'file'), 'text');
       const terminal = await agent.openTerminal();
       agent.model.play([{ shell: 'rm -r drop' }, { shell: 'touch made' }]);
       await terminal.submit('Do the task');
-      // Copilot has no status message for a hook.
-      if (id === 'claude-code') await terminal.waitFor('TaskBell: if this waits');
       await (await card('rm -r drop', 'Approve')).tap('Approve');
       await card(prompt);
       assert.ok(!sandbox.exists(drop));

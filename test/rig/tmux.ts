@@ -65,14 +65,14 @@ export class Terminal {
     await this.press('Enter');
   }
 
-  /** Waits for a dialog and presses `key` until it closes: agents ignore keys for a moment after opening one. */
-  async answerDialog(dialog: Pattern, key: string): Promise<void> {
+  /** Waits for a dialog and presses `keys` until it closes: agents ignore keys for a moment after opening one. */
+  async answerDialog(dialog: Pattern, ...keys: string[]): Promise<void> {
     await this.waitFor(dialog);
     const pressCloses = async () => {
-      await this.press(key);
+      await this.press(...keys);
       return this.waitForGone(dialog, 1500);
     };
-    await until(`${key} to close the dialog`, pressCloses, { seen: () => this.screen() });
+    await until(`${keys.join(' ')} to close the dialog`, pressCloses, { seen: () => this.screen() });
   }
 
   /** Waits for the program to end. */

@@ -3,15 +3,18 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { canGrant } from '../../core/requests/answers';
 import type { Origin } from '../../core/requests/origin';
 import type { ApprovalBody } from '../../core/requests/request';
+import { wordsFor } from '../../core/requests/subject';
 import { visibleCommand, visibleText } from '../../core/text';
 import { Button, onSendKeys, SEND_KEYS, TextField } from './controls';
 import type { FormProps } from './form-props';
+import { SubjectBlock } from './subject-block';
 
 type Props = FormProps & { id: string; body: ApprovalBody; origin: Origin };
 
 /** The command has no scroll bar of its own, so the buttons come only after its last character. */
 export function ApprovalForm({ id, body, origin, draft, guarded, noApprove, onDraft, onAnswer }: Props): VNode {
   const command = useMemo(() => visibleCommand(body.command), [body]);
+  const isPlan = body.subject?.type === 'plan';
   const field = useRef<HTMLTextAreaElement>(null);
   const hasReason = draft.reason !== undefined;
   const hadReason = useRef(hasReason);
@@ -26,9 +29,10 @@ export function ApprovalForm({ id, body, origin, draft, guarded, noApprove, onDr
   return (
     <div class="form">
       <p class="prompt" id={`${id}-prompt-0`}>
-        Run this? It {visibleText(body.reason)}.
+        {wordsFor(body).ask} It {visibleText(body.reason)}.
       </p>
-      <pre class="code command">{command}</pre>
+      {!isPlan && <pre class="code command">{command}</pre>}
+      {body.subject?.content ? <SubjectBlock subject={body.subject} /> : undefined}
       <p class="hint folder">in {visibleCommand(origin.cwd)}</p>
       {noApprove && <p class="problem">{noApprove}</p>}
       <div class="actions">
@@ -40,7 +44,7 @@ export function ApprovalForm({ id, body, origin, draft, guarded, noApprove, onDr
         <Button guarded={guarded} onPress={deny}>
           Deny
         </Button>
-        {!noApprove && canGrant(origin) && (
+        {!noApprove && !body.subject && canGrant(origin) && (
           <Button
             guarded={guarded}
             title="Approve this exact command, in this folder, until the agent's session ends"
@@ -55,7 +59,7 @@ export function ApprovalForm({ id, body, origin, draft, guarded, noApprove, onDr
           expanded={hasReason}
           onPress={() => onDraft({ ...draft, reason: hasReason ? undefined : '' })}
         >
-          Deny with a reason…
+          {isPlan ? 'Send back with a comment…' : 'Deny with a reason…'}
         </Button>
       </div>
       {hasReason && (
@@ -69,7 +73,7 @@ export function ApprovalForm({ id, body, origin, draft, guarded, noApprove, onDr
           />
           <div class="actions">
             <Button guarded={guarded} onPress={deny}>
-              Send denial
+              {isPlan ? 'Send back' : 'Send denial'}
             </Button>
             <span class="hint keys">{SEND_KEYS}</span>
           </div>

@@ -3,7 +3,7 @@ export interface Run {
   text: string;
 }
 
-const DIFF_START = /^(?:@@ |diff --git |```diff)/m;
+const DIFF_START = /^(?:@@ |diff --git |```diff|\*\*\* Begin Patch)/m;
 const HEADER = /^(?:@@ |diff --git |index \w+\.\.|(?:---|\+\+\+) (?:[ab]\/|\/dev\/null))/;
 
 /** Splits text into runs of whole lines, by their part in a diff. Put together, the runs are the text. */

@@ -31,7 +31,7 @@ export function QuestionForm({ id, body, draft, guarded, onDraft, onAnswer }: Pr
       <Button
         look="quiet"
         guarded={guarded}
-        title="Tell the agent that you will not answer"
+        title={body.followUp ? 'Leave the session as it is' : 'Tell the agent that you will not answer'}
         onPress={() => onAnswer({ status: 'dismissed' })}
       >
         Dismiss
@@ -69,7 +69,9 @@ export function QuestionForm({ id, body, draft, guarded, onDraft, onAnswer }: Pr
             ) : (
               <OptionList name={promptId} question={question} reply={reply} onReply={onReply} />
             )}
-            {question.allowFreeText && <TypedAnswer question={question} reply={reply} onReply={onReply} />}
+            {question.allowFreeText && (
+              <TypedAnswer isNext={Boolean(body.followUp)} question={question} reply={reply} onReply={onReply} />
+            )}
             {triedToSend && problems[index] && (
               <p class="problem" role="alert">
                 {problems[index]}
@@ -123,9 +125,9 @@ function OptionList({ name, question, reply, onReply }: ReplyProps & { name: str
   );
 }
 
-function TypedAnswer({ question, reply, onReply }: ReplyProps): VNode {
+function TypedAnswer({ question, reply, isNext, onReply }: ReplyProps & { isNext: boolean }): VNode {
   const other = question.multiSelect ? 'Add your own' : 'Or type your own answer';
-  const prompt = question.options.length > 0 ? other : 'Type your answer';
+  const prompt = question.options.length > 0 ? other : isNext ? 'Type the next instruction' : 'Type your answer';
   return (
     <TextField
       label={prompt}

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { isFollowUp } from '../../core/requests/follow-up';
 import type { Outcome } from '../../core/requests/outcome';
 import type { Request } from '../../core/requests/request';
 import { describeOutcome, describeSession, summarize } from '../../core/requests/wording';
@@ -33,14 +34,14 @@ export function OpenCard({ store, request, guarded: hasMoved }: CardProps & { gu
     () => (
       <article class="card" id={id} tabIndex={-1} aria-labelledby={`${id}-origin ${id}-prompt-0`}>
         <header>
-          <Icon name={body.kind} />
+          <Icon name={isFollowUp(request) ? 'yes' : body.kind} />
           <span class="origin" id={`${id}-origin`} title={describeSession(origin)}>
             <b>{headline(origin.project, 60)}</b> {headline(origin.branch ?? '', 60)}
             <span class="agent">
               {headline([origin.agentName, origin.sessionTitle].filter(Boolean).join(' · '), 120)}
             </span>
           </span>
-          <span class={isUrgent ? 'time urgent' : 'time'}>{left} left</span>
+          {!isFollowUp(request) && <span class={isUrgent ? 'time urgent' : 'time'}>{left} left</span>}
         </header>
         <RequestForm
           request={request}

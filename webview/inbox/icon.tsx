@@ -34,5 +34,6 @@ const OUTCOME_ICONS: Record<Outcome['status'], IconName> = {
 };
 
 export function outcomeIcon(outcome: Outcome): IconName {
+  if ('delivery' in outcome && outcome.delivery === 'failed') return 'warning';
   return OUTCOME_ICONS[outcome.status];
 }

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect } from 'preact/hooks';
 import type { Snapshot } from '../../core/hub/snapshot';
 import type { ViewCommand } from '../../core/inbox/messages';
+import { isFollowUp } from '../../core/requests/follow-up';
 import type { Outcome } from '../../core/requests/outcome';
 import type { Request } from '../../core/requests/request';
 import { Button } from '../form/controls';
@@ -55,10 +56,15 @@ export function Inbox({ store }: { store: InboxStore }): VNode {
   );
 }
 
-function cardsOf({ open, recent }: Snapshot, store: InboxStore): { request: Request; outcome?: Outcome }[] {
+function cardsOf(
+  { open, followUps = [], recent }: Snapshot,
+  store: InboxStore,
+): { request: Request; outcome?: Outcome }[] {
   const overtaken = recent.filter(({ request: { id } }) => store.drafts.has(id) && !store.sent.has(id));
-  return [...open.map((request) => ({ request })), ...overtaken].toSorted(
-    (a, b) => a.request.createdAt - b.request.createdAt,
+  // What holds an agent up comes first.
+  return [...[...open, ...followUps].map((request) => ({ request })), ...overtaken].toSorted(
+    (a, b) =>
+      Number(isFollowUp(a.request)) - Number(isFollowUp(b.request)) || a.request.createdAt - b.request.createdAt,
   );
 }
 

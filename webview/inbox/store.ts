@@ -94,7 +94,9 @@ export class InboxStore {
     }
     // With no hub the list is empty, but its requests will be back.
     if (this.trouble) return;
-    const known = new Set([...next.open, ...next.recent.map(({ request }) => request)].map(({ id }) => id));
+    const known = new Set(
+      [...next.open, ...(next.followUps ?? []), ...next.recent.map(({ request }) => request)].map(({ id }) => id),
+    );
     for (const id of this.drafts.keys()) if (!known.has(id)) this.keepDraft(id, undefined);
     for (const ids of [this.sent, this.refusals]) {
       for (const id of ids.keys()) if (!known.has(id)) ids.delete(id);

@@ -1,7 +1,8 @@
 import { canGrant } from '../../requests/answers';
 import type { ApprovalBody } from '../../requests/request';
-import { maskCommand, maskReason } from '../../secrets/mask';
+import { OWN_REASON, wholeText, wordsFor } from '../../requests/subject';
 import { shorten, visibleCommand } from '../../text';
+import { outgoing } from '../outgoing';
 import { clip, fits, roomOn, costOf, SIDE_ROOM } from './budget';
 import type { Button, Card } from './card';
 import { fence, GOES_ON, wrapRows } from './code-block';
@@ -11,18 +12,25 @@ import { line, paragraphs, signatureOf, titleOf } from './phrases';
 /** A notification shows this much of its first line in most states. */
 const LONGEST_DIRECT = 80;
 const PREVIEW_ROOM = 300;
-const REVIEW_IT = 'Review the whole command to approve it.';
 const AT_THE_DESK = 'Approve it at the desk: in the TaskBell inbox, or with "taskbell inbox".';
 
 /** Approve stands only on a card that holds the whole command. `wasCut`: the server has cut such a card before. */
 export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boolean): Deck {
   const { origin, route, code, page } = sitting;
-  const masked = maskCommand(body.command, body.shell);
-  const command = visibleCommand(shorten(masked.text, SIDE_ROOM + 1)).replace(/\n$/, '');
-  const opening = command.trim().replaceAll('\n', ' ⏎ ');
+  const { body: masked, flaw } = outgoing(body, route);
+  const { noun, ask } = wordsFor(body);
+  const reviewIt = `Review the whole ${noun} to approve it.`;
+  const isLong = masked.command.length + (masked.subject?.content.length ?? 0) > SIDE_ROOM;
+  const name = visibleCommand(shorten(masked.command, SIDE_ROOM + 1));
+  const command = (isLong ? name : wholeText(masked)).replace(/\n$/, '');
+  const opening = name.trim().replaceAll('\n', ' ⏎ ');
   const subject = clip(opening, SUBJECT_ROOM);
-  const reason = maskReason(body);
-  const title = titleOf(reason.charAt(0).toUpperCase() + reason.slice(1), sitting.ownTitle ?? origin.project);
+  const title = titleOf(
+    body.reason === OWN_REASON || body.subject?.type === 'plan'
+      ? ask
+      : masked.reason.charAt(0).toUpperCase() + masked.reason.slice(1),
+    sitting.ownTitle ?? origin.project,
+  );
   const whereabouts = `In ${folderOf(origin.cwd)}\n${signatureOf(origin)}`;
   const toDeny = `To deny with a reason, type: ${code} no, because…`;
   const footer = route.os === 'ios' ? whereabouts : `${whereabouts}\n${toDeny}`;
@@ -37,17 +45,17 @@ export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boole
     return { subject, support, main: { channel: 'main', loud: true, title, buttons, message } };
   };
   const review = page ? [page.button('Review')] : [];
-  if (masked.deskOnly) return withoutApprove([...review, deny], `Part of this command is masked. ${AT_THE_DESK}`);
+  if (flaw) return withoutApprove([...review, deny], `${flaw}. ${AT_THE_DESK}`);
   const tooLong = (): Deck =>
-    withoutApprove([...review, deny], `This command is too long for the phone. ${AT_THE_DESK}`);
-  if (wasCut || (page ? !page.canApprove : masked.text.length > SIDE_ROOM)) return tooLong();
+    withoutApprove([...review, deny], `This ${noun} is too long for the phone. ${AT_THE_DESK}`);
+  if (wasCut || (page ? !page.canApprove : isLong)) return tooLong();
 
-  const session = canGrant(origin) && !page ? [reply('This session', 'session')] : [];
+  const session = canGrant(origin) && !body.subject && !page ? [reply('This session', 'session')] : [];
   const buttons = [reply('Approve', 'approve'), deny, ...session, ...review];
   const direct: Card = { channel: 'main', loud: true, title, buttons, message: paragraphs(command, footer) };
-  const isShort = command.length <= LONGEST_DIRECT && !command.includes('\n');
+  const isShort = !isLong && command.length <= LONGEST_DIRECT && !command.includes('\n');
   if (isShort && fits(direct, route)) return { subject, support: [], main: direct };
-  if (page) return withoutApprove([...review, deny], REVIEW_IT);
+  if (page) return withoutApprove([...review, deny], reviewIt);
 
   const rows = wrapRows(command);
   const legend = rows.some((row) => row.endsWith(GOES_ON)) && `${GOES_ON} means that the line goes on.`;
@@ -60,7 +68,7 @@ export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boole
     buttons,
   };
   if (!fits(whole, route)) return tooLong();
-  return withoutApprove([{ kind: 'side', label: 'Review' }, deny], REVIEW_IT, [whole]);
+  return withoutApprove([{ kind: 'side', label: 'Review' }, deny], reviewIt, [whole]);
 }
 
 /** A path's end says more than its start. */

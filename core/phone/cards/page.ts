@@ -26,7 +26,12 @@ export class PagePacket {
     private readonly route: Route,
     private readonly page: Page,
   ) {
-    const view = phoneView(entry.request, drawFromNonce(entry.nonce, 'salt').slice(0, 16), MOST_PARTS * PART_BYTES);
+    const view = phoneView(
+      entry.request,
+      drawFromNonce(entry.nonce, 'salt').slice(0, 16),
+      MOST_PARTS * PART_BYTES,
+      route,
+    );
     this.bytes = jsonBytes(view);
     this.digest = createHash('sha256').update(this.bytes).digest().subarray(0, DIGEST_BYTES).toString('base64url');
     this.canApprove = view.noApprove === undefined;

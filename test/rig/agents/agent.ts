@@ -18,8 +18,10 @@ export type AgentId = keyof typeof RECIPES;
 export const REAL_AGENTS = Object.keys(RECIPES) as AgentId[];
 
 export interface LaunchOptions {
-  /** `allow` lets the agent run shell commands unasked; `ask` leaves its own prompts on. */
-  permissions?: 'allow' | 'ask';
+  /** `allow` lets the agent run shell commands unasked; `ask` leaves its own prompts on; `configured` passes no flag. */
+  permissions?: 'allow' | 'ask' | 'configured';
+  /** A dialog that the terminal UI opens with, and the keys that settle it. */
+  first?: { dialog: string; keys: string[] };
   /** In the terminal UI these replace the recipe's own. */
   args?: string[];
   env?: Record<string, string>;
@@ -65,19 +67,27 @@ export class Agent {
 
   start(script: Step[], options: LaunchOptions & { prompt?: string } = {}): Child {
     const { prompt = 'Do the task', permissions = 'allow', args = [], env } = options;
-    const [program, ...rest] = [...this.command, ...this.recipe.permissions[permissions], ...args];
+    const [program, ...rest] = [...this.command, ...this.flagsFor(permissions), ...args];
     this.model.play(script);
     const turn = this.recipe.headless(prompt);
     return this.sandbox.spawn(program!, [...rest, ...turn], { env: { ...this.env, ...env }, input: '' });
   }
 
   /** Opens the terminal UI, ready for a prompt: give `model.play` a script, then `submit` one. */
-  async openTerminal({ permissions = 'ask', args, env }: LaunchOptions = {}): Promise<Terminal> {
+  async openTerminal({ permissions = 'ask', args, env, first }: LaunchOptions = {}): Promise<Terminal> {
     const { terminal: ui } = this.recipe;
     if (!ui) throw new Error("This agent's recipe has no terminal UI");
-    const command = [...this.command, ...this.recipe.permissions[permissions], ...(args ?? ui.args)];
+    const command = [...this.command, ...this.flagsFor(permissions), ...(args ?? ui.args)];
     const terminal = await openTerminal(this.sandbox, command, { env: { ...this.env, ...env } });
+    if (first) {
+      await terminal.waitFor(first.dialog, 60_000);
+      await terminal.answerDialog(first.dialog, ...first.keys);
+    }
     await terminal.waitFor(ui.ready, 60_000);
     return terminal;
+  }
+
+  private flagsFor(permissions: NonNullable<LaunchOptions['permissions']>): string[] {
+    return permissions === 'configured' ? [] : this.recipe.permissions[permissions];
   }
 }

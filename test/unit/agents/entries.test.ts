@@ -40,6 +40,10 @@ describe("the agents' config entries", () => {
         );
     });
 
+    it(`of ${id} only report while approvals are off`, () => {
+      assert.doesNotMatch(JSON.stringify(entriesOf(id, false)), new RegExp(`hook ${id} (?!event)`));
+    });
+
     it(`of ${id} hold no POSIX line on Windows`, () => {
       assert.doesNotMatch(JSON.stringify(entriesOf(id, true, { platform: 'win32' })), /posix/);
     });
@@ -53,7 +57,21 @@ describe("the agents' config entries", () => {
   });
 
   it("keep their places when approvals are switched on, since Codex's trust is tied to them", () => {
-    assert.deepEqual(entriesOf('codex', true).slice(0, -1), entriesOf('codex', false));
+    const without = entriesOf('codex', false);
+    assert.deepEqual(entriesOf('codex', true).slice(0, without.length), without);
+  });
+
+  it("add no wait to Claude Code's tool calls and turns, and never close its dialog by failing", () => {
+    const handlersOn = (event: string, role: string) =>
+      entriesOf('claude-code', true)
+        .flatMap((entry) =>
+          'path' in entry && entry.path[1] === event ? JSON.parse(JSON.stringify(entry.value)).hooks : [],
+        )
+        .filter(({ command }) => command.endsWith(role));
+    assert.equal(handlersOn('PostToolUse', 'tool')[0].async, true);
+    assert.equal(handlersOn('PostToolUseFailure', 'tool')[0].async, true);
+    assert.equal(handlersOn('Stop', 'wake')[0].asyncRewake, true);
+    assert.equal(handlersOn('PermissionRequest', 'prompt')[0].onFailure, undefined);
   });
 
   it('name only events that Cursor and Devin know, since one other would disable the file', () => {

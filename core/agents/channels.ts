@@ -1,0 +1,39 @@
+// The ways in which the hub reaches an agent with no hook in between. No hook loads this.
+import type { Machine } from '../machine';
+import type { Source } from '../requests/origin';
+import type { Answer } from '../requests/outcome';
+import type { RequestBody } from '../requests/request';
+import type { Fate } from './agent-event';
+import { queueInCodex, unqueueInCodex } from './codex-queue';
+import { joinCodex } from './codex-server';
+
+export interface Channel {
+  /** Sits in on the session's dialogs until its turn ends. Rejects with the reason if it cannot. */
+  join(source: Source, listener: DialogListener): Promise<Seat>;
+  /** Leaves an instruction for an idle session. Rejects with the reason if it cannot. */
+  queue(source: Source, instruction: string, machine: Machine): Promise<void>;
+  /** Takes back an instruction that the session has not begun, so that no later turn gets it. False if it is gone. */
+  unqueue(source: Source, instruction: string, machine: Machine): Promise<boolean>;
+}
+
+/** `key` names one dialog, also on a later connection. A dialog with no body is one that only a hook could describe. */
+export interface DialogListener {
+  onDialog(key: string, body: RequestBody | undefined, cwd: string | undefined): void;
+  onFate(key: string, fate: Fate): void;
+  onEnd(): void;
+}
+
+export interface Seat {
+  /** Says what a hook has seen of the dialog that is about to open. False if the seat cannot answer that kind. */
+  expect(body: RequestBody): boolean;
+  answer(key: string, answer: Answer): void;
+  dispose(): void;
+}
+
+const CHANNELS = new Map<string, Channel>([
+  ['codex', { join: joinCodex, queue: queueInCodex, unqueue: unqueueInCodex }],
+]);
+
+export function channelOf(agent: string): Channel | undefined {
+  return CHANNELS.get(agent);
+}
