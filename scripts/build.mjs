@@ -1,5 +1,5 @@
 // Bundles every program into dist/.
-import { copyFile, rm, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -84,3 +84,5 @@ const metafiles = results.map(({ metafile }) => metafile);
 await writeFile(new URL('../dist/THIRD-PARTY-NOTICES.txt', import.meta.url), thirdPartyNotices(root, metafiles));
 await writeFile(new URL('../dist/answer.html', import.meta.url), answerPage(results[0].outputFiles));
 await copyFile(new URL('../media/icon.png', import.meta.url), new URL('../dist/icon.png', import.meta.url));
+// npm does this itself, except in a global install from git.
+await chmod(new URL('../dist/taskbell.cjs', import.meta.url), 0o755);
