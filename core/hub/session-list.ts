@@ -10,7 +10,7 @@ import { advance, sessionKey } from '../sessions/transitions';
 import type { OpenShelf, Shelf } from './store';
 
 const CHECK_EVERY_MS = 10_000;
-/** With no process to look for, this much silence means that a session is over. */
+/** With no process known to be the agent's own, this much silence means that a session is over. */
 const SILENT_FOR_MS = 4 * 3600 * 1000;
 
 /** The agent conversations on this machine. */
@@ -59,7 +59,7 @@ export class SessionList {
   record(origin: Origin, event: SessionEvent): Session | undefined {
     const before = this.byKey.get(sessionKey(origin));
     const after = advance(before, origin, event, this.clock.now());
-    if (after) this.put(after);
+    if (after) this.put({ ...after, ancestor: before && this.ancestorOf(before, origin) });
     else if (before) this.remove(before, 'ended');
     return after;
   }
@@ -99,6 +99,17 @@ export class SessionList {
     this.cancelCheck?.();
   }
 
+  /**
+   * The nearest process above two different hook calls has outlived a call, so it is the agent or something that holds
+   * it, and not a hook's own shell. One that cannot be seen from here is in a container.
+   */
+  private ancestorOf({ origin, ancestor }: Session, { terminal }: Origin): number | undefined {
+    const [earlier = [], later = []] = [origin.terminal?.pids, terminal?.pids];
+    if (earlier[0] === later[0]) return ancestor;
+    const shared = later.find((pid) => earlier.includes(pid));
+    return shared !== undefined && this.isRunning(shared) ? shared : undefined;
+  }
+
   private put(session: Session): void {
     this.byKey.set(session.key, session);
     this.shelf.trySave(fileName(session), session);
@@ -120,7 +131,8 @@ export class SessionList {
       this.cancelCheck = undefined;
       for (const session of this.byKey.values()) {
         const { pid } = session.origin;
-        if (pid !== undefined && !this.isRunning(pid)) this.remove(session, 'died');
+        const watched = pid ?? session.ancestor;
+        if (watched !== undefined && !this.isRunning(watched)) this.remove(session, 'died');
         else if (pid === undefined && this.clock.now() - session.heardAt > SILENT_FOR_MS)
           this.remove(session, 'silent');
       }

@@ -23,6 +23,8 @@ export const Session = z.object({
   since: z.number(),
   heardAt: z.number(),
   turnStartedAt: z.optional(z.number()),
+  /** For an agent that tells no process id: the process that its hooks show it to run in, or under. */
+  ancestor: z.optional(z.int()),
   /** The start of what the agent said last. */
   message: z.optional(z.string()),
 });

@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { type AgentId, needsAgent } from '../rig/agents/agent';
 import { APPROVALS_LOG } from '../rig/hook-calls';
+import { hubClient } from '../rig/hub-client';
 import { needs } from '../rig/programs';
+import { until } from '../rig/until';
 import { setUpAgent } from './set-up';
 
 const ASK = { mcp: 'ask', input: { questions: [{ question: 'Which database?', options: ['Postgres', 'SQLite'] }] } };
@@ -22,6 +24,21 @@ for (const id of WITH_HOOKS) {
     this.timeout(150_000);
     needsAgent(id);
     needs('ntfy');
+
+    if (id === 'gemini-cli' || id === 'copilot') {
+      it('pings when it is killed in the middle of a turn, though it tells no process id', async () => {
+        const { sandbox, agent, card } = await setUpAgent(id);
+        const run = agent.start([{ shell: 'touch begun; sleep 60' }]);
+        await until('the turn', () => sandbox.exists(join(sandbox.project, 'begun')), { timeoutMs: 60_000 });
+        const { sessions } = await hubClient(sandbox).snapshot();
+        // The agents' commands are wrappers, and the program that calls the hooks may be their child.
+        const { ancestor, origin } = sessions[0]!;
+        assert.ok(origin.terminal!.pids.indexOf(ancestor!) <= origin.terminal!.pids.indexOf(run.pid));
+        process.kill(ancestor!, 'SIGKILL');
+        await card('Its process ended in the middle of a turn');
+        run.kill();
+      });
+    }
 
     it('runs an ordinary command, is denied and approved from the phone, asks, and pings when done', async () => {
       const { sandbox, agent, phone, card } = await setUpAgent(id);

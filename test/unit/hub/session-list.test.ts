@@ -30,6 +30,73 @@ describe('the session list', () => {
     assert.deepEqual(left, ['one died']);
   });
 
+  describe('for an agent that tells no process id', () => {
+    const [AGENT, SHELL] = [50, 40];
+    const CASES: [string, number[][], number[], string | undefined][] = [
+      [
+        'sees it die',
+        [
+          [1, 2, AGENT, SHELL],
+          [3, 4, AGENT, SHELL],
+        ],
+        [AGENT],
+        'died',
+      ],
+      [
+        "takes no hook's own shell for it",
+        [
+          [1, 2, AGENT, SHELL],
+          [3, 4, AGENT, SHELL],
+        ],
+        [1, 2, 3, 4],
+        undefined,
+      ],
+      [
+        'learns nothing from two events of one call',
+        [
+          [1, 2, AGENT],
+          [1, 2, AGENT],
+        ],
+        [1, 2],
+        undefined,
+      ],
+      [
+        'forgets the process that it was resumed from',
+        [
+          [1, 4, SHELL],
+          [2, 4, SHELL],
+          [3, AGENT, SHELL],
+        ],
+        [4],
+        undefined,
+      ],
+      [
+        "ignores a container's numbers",
+        [
+          [1, 7],
+          [2, 7],
+        ],
+        [],
+        undefined,
+      ],
+    ];
+    for (const [name, calls, ending, expected] of CASES) {
+      it(name, () => {
+        const running = new Set([1, 2, 3, 4, AGENT, SHELL]);
+        const { sessions, clock } = startList(running);
+        const left: string[] = [];
+        sessions.left.add((_session, how) => left.push(how));
+        for (const pids of calls)
+          sessions.record({ ...ORIGIN, terminal: { pids, variables: {} } }, { type: 'started' });
+        for (const pid of ending) running.delete(pid);
+        clock.advance(60_000);
+        assert.equal(left[0], expected);
+        clock.advance(5 * 3600_000);
+        assert.deepEqual(left, [expected ?? 'silent']);
+      });
+    }
+  });
+
   it("finds an MCP server's session by its parent or its folder, and never guesses between two", () => {
     const { sessions } = startList();
     const nameless = { ...ORIGIN, sessionId: undefined };
