@@ -15,6 +15,12 @@ interface Toast {
   buttons: ToastButton[];
 }
 
+/** From TITLE_ and MESSAGE_QUESTION or _APPROVAL. */
+export interface OwnWords {
+  title?: string;
+  note?: string;
+}
+
 const LONGEST_COMMAND = 120;
 const LONGEST_QUESTION = 240;
 /** The editor cuts the labels of a row of buttons that is too wide. */
@@ -22,12 +28,14 @@ const MOST_OPTIONS = 3;
 const LONGEST_OPTIONS = 36;
 
 /** A toast offers an answer only if it shows all that the answer is about. */
-export function requestToast(request: Request, title?: string): Toast {
+export function requestToast(request: Request, { title, note }: OwnWords = {}, mayAnswer: boolean = true): Toast {
   const { body } = request;
-  const lead = title ?? describeOrigin(request.origin);
+  // The note comes first: after a command, it would read as part of it.
+  const lead = `${title ?? describeOrigin(request.origin)}${note ? ` (${note})` : ''}`;
   if (body.kind === 'approval') {
     const shown = inert(summarize(request, LONGEST_COMMAND));
     const message = inert(`${lead}: ${wordsFor(body).ask} It ${headline(body.reason, 160)}: ${shown}`);
+    if (!mayAnswer) return { message, buttons: [{ title: 'Review' }] };
     const deny: ToastButton = { title: 'Deny', answer: { status: 'denied' } };
     // Toasts fold white space, cut long text and reorder right-to-left letters. Plain ASCII must come through unchanged.
     const isWhole = !body.subject && shown === body.command && /^[ -~]+$/.test(shown);
@@ -39,6 +47,7 @@ export function requestToast(request: Request, title?: string): Toast {
   const message = inert(`${lead}: ${summarize(request, LONGEST_QUESTION)}${more}`);
   const options = first && !first.multiSelect && others.length === 0 && !body.context ? first.options : [];
   const fits =
+    mayAnswer &&
     options.length > 0 &&
     options.length <= MOST_OPTIONS &&
     options.join('').length <= LONGEST_OPTIONS &&

@@ -1,24 +1,5 @@
 import * as vscode from 'vscode';
-import type { Request } from '../core/requests/request';
-import { describeRefusal } from '../core/requests/wording';
-import type { Services } from './services';
-import { inert, requestToast } from './toast-text';
-
-/** A toast can slide in under the pointer, and its buttons cannot be disabled. */
-const GUARD_MS = 600;
-
-export async function toastRequest({ link, inbox }: Services, request: Request, title?: string): Promise<void> {
-  const { message, buttons } = requestToast(request, title);
-  const show =
-    request.body.kind === 'approval' ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
-  const shownAt = Date.now();
-  const pressed = await show(message, ...buttons);
-  if (!pressed) return;
-  const { id } = request;
-  if (!pressed.answer || Date.now() - shownAt < GUARD_MS) return inbox.reveal(id);
-  const receipt = await link.call('answer', { id, answer: pressed.answer, surface: 'editor' });
-  if (receipt.result !== 'accepted') await say(describeRefusal(receipt), { level: 'warning' });
-}
+import { inert } from './toast-text';
 
 interface Saying<Button> {
   level?: 'info' | 'warning' | 'error';

@@ -44,7 +44,7 @@ export class Desk {
 
   showRequest(request: Request, settings: Settings, audience: Audience): Promise<Delivery>[] {
     const { id, origin } = request;
-    const { title, body, choices } = wordRequest(request, settings);
+    const { title, body, note, choices } = wordRequest(request, settings);
     const { click, link } = this.placeToAnswer(id);
     const banner = {
       id,
@@ -61,7 +61,12 @@ export class Desk {
       {
         origin,
         banner,
-        toast: { type: 'toast-request', id, ...(settings.event(request.body.kind).title && { title }) },
+        toast: {
+          type: 'toast-request',
+          id,
+          ...(note && { note }),
+          ...(settings.event(request.body.kind).title && { title }),
+        },
         muted,
       },
       settings,

@@ -13,6 +13,8 @@ export interface Words {
 }
 
 export interface RequestWords extends Words {
+  /** What MESSAGE_QUESTION or MESSAGE_APPROVAL adds to the request's own text, on one line. It may be empty. */
+  note: string;
   choices: { label: string; answer: Answer }[];
 }
 
@@ -32,6 +34,7 @@ type Values = Record<(typeof PLACEHOLDERS)[number], string>;
 
 const TITLE_LENGTH = 120;
 export const BODY_LENGTH = 240;
+const NOTE_LENGTH = 100;
 /** Two lines of a narrow banner. Every daemon shows that much beside its buttons. */
 const WHOLE_ON_A_BANNER = 80;
 const MOST_BUTTONS = 3;
@@ -58,11 +61,17 @@ export function wordPing(ping: Ping, settings: Settings, background: string[] = 
 
 export function wordRequest({ body, origin }: Request, settings: Settings): RequestWords {
   const { title, message, choices } = body.kind === 'approval' ? wordApproval(body) : wordQuestion(body);
+  const own = settings.event(body.kind);
   const values = { event: body.kind, title: `${origin.agentName} ${title}`, message, duration: '' };
-  const words = reword(settings.event(body.kind), origin, values);
-  // Whatever the user's wording says, a button stands only under the whole of what it answers.
-  const text = choices.length === 0 || words.body.startsWith(message) ? words.body : `${message}\n${words.body}`;
-  return { title: words.title, body: shorten(text, BODY_LENGTH), choices };
+  // The request's own text is always shown, so the user's wording is what is left without {message}.
+  const added = reword(own, origin, { ...values, message: '' }).body;
+  const note = opening(added, NOTE_LENGTH).replace(/^[\s:,-]+|[\s:,-]+$/g, '');
+  return {
+    title: reword(own, origin, values).title,
+    body: shorten(note ? `${message}\n${note}` : message, BODY_LENGTH),
+    note,
+    choices,
+  };
 }
 
 type Gist = Pick<RequestWords, 'title' | 'choices'> & { message: string };

@@ -14,10 +14,11 @@ export const WindowState = z.object({
   focused: z.boolean(),
   /** The user has touched it lately. */
   active: z.boolean(),
-  /** Over SSH, WSL or a container, where a desktop banner would appear on the wrong machine. */
+  /** Over SSH or in a container, where a desktop banner would appear on the wrong machine. */
   remote: z.boolean(),
   folders: z.array(z.string()),
   terminalPids: z.array(z.int()),
+  /** Missing once the user has turned from that terminal to a file. */
   activeTerminalPid: z.optional(z.int()),
   /** An address that raises the editor and shows the inbox, for a click on a banner. */
   inboxUri: z.optional(z.string()),
@@ -81,8 +82,8 @@ export function isCallName(name: string): name is CallName {
 
 /** What the hub asks of one editor window. */
 export const WindowNotice = z.discriminatedUnion('type', [
-  /** `title` is there if the user has reworded it. */
-  z.object({ type: z.literal('toast-request'), id: Id, title: z.optional(z.string()) }),
+  /** `title` and `note` are the user's own wording, if they have any. */
+  z.object({ type: z.literal('toast-request'), id: Id, title: z.optional(z.string()), note: z.optional(z.string()) }),
   /** `title` and `body` are the ping in the user's wording. */
   z.object({ type: z.literal('toast-ping'), ping: Ping, title: z.string(), body: z.string() }),
   z.object({ type: z.literal('reveal-session'), session: Session, terminalPid: z.optional(z.int()) }),

@@ -62,6 +62,15 @@ describe("a request's banner", () => {
     assert.ok(approvable > 50);
   });
 
+  it("adds the user's message to a question, and never puts it in its place", () => {
+    const bodyOf = (MESSAGE_QUESTION) => words(questionBody([{ question: 'Name it' }]), { MESSAGE_QUESTION }).body;
+    assert.deepEqual(['Psst', '{host} asks: {message}', '{message}'].map(bodyOf), [
+      'Name it\nPsst',
+      'Name it\ndesk asks',
+      'Name it',
+    ]);
+  });
+
   it('has only Deny for a command that is long, has several lines or holds a secret', () => {
     for (const command of [`rm ${'x'.repeat(78)}`, 'ls\nrm -rf src', `T=${TOKEN} rm x`]) {
       assert.deepEqual(labels(approvalOf(command)), ['Deny']);

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { questionBody } from '../../../core/requests/questions';
 import type { RequestBody } from '../../../core/requests/request';
-import { requestToast } from '../../../extension/toast-text';
+import { type OwnWords, requestToast } from '../../../extension/toast-text';
 import { approvalOf, ORIGIN, yesOrNo } from '../../rig/fake-hub';
 
-const toastOf = (body: RequestBody) =>
-  requestToast({ id: 'abcdefgh', origin: ORIGIN, body, createdAt: 0, expiresAt: 1 });
+const toastOf = (body: RequestBody, words?: OwnWords, mayAnswer?: boolean) =>
+  requestToast({ id: 'abcdefgh', origin: ORIGIN, body, createdAt: 0, expiresAt: 1 }, words, mayAnswer);
 const titlesOf = (body: RequestBody) => toastOf(body).buttons.map(({ title }) => title);
 
 describe('a toast for a request', () => {
@@ -16,6 +16,16 @@ describe('a toast for a request', () => {
       /^Robot · shop: Run this\? It deletes src\/ and everything in it: rm -rf src$/,
     );
     assert.deepEqual(titlesOf(approvalOf()), ['Approve', 'Deny', 'Review']);
+  });
+
+  it("adds the user's note before the request, as text", () => {
+    const { message } = toastOf(approvalOf(), { note: '[on desk](command:x)' });
+    assert.match(message, /^Robot · shop \(\[on desk\] \(command:x\)\): Run this\?.*: rm -rf src$/);
+  });
+
+  it('only leads to the inbox while another toast has answers', () => {
+    const buttons = [approvalOf(), yesOrNo()].flatMap((body) => toastOf(body, {}, false).buttons);
+    assert.deepEqual(buttons, [{ title: 'Review' }, { title: 'Answer' }]);
   });
 
   const ALTERED = {
