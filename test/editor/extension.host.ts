@@ -1,6 +1,7 @@
 // Runs inside the extension host, in a home where an older version has been set up.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { Session } from 'node:inspector/promises';
 import * as vscode from 'vscode';
 import { readClaim } from '../../core/hub/claims';
 import { HubClient } from '../../core/hub/client';
@@ -14,6 +15,32 @@ import { until } from '../rig/until';
 const extension = vscode.extensions.getExtension('taskbell.taskbell')!;
 const paths = pathsOf(thisMachine());
 const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(({ label }) => label));
+
+/** The callbacks of the timers that are set in this process and whose code is in the extension's bundles. */
+async function ownTimers(): Promise<string[]> {
+  const bundles = ['extension', 'extension-hub'].map((name) =>
+    readFileSync(`${extension.extensionPath}/dist/${name}.cjs`, 'utf8'),
+  );
+  const sample = setTimeout(() => undefined);
+  Object.assign(globalThis, { timerPrototype: Object.getPrototypeOf(sample) });
+  const session = new Session();
+  session.connect();
+  try {
+    const { result: prototype } = await session.post('Runtime.evaluate', { expression: 'timerPrototype' });
+    const { objects } = await session.post('Runtime.queryObjects', { prototypeObjectId: prototype.objectId! });
+    const { result } = await session.post('Runtime.callFunctionOn', {
+      objectId: objects.objectId,
+      functionDeclaration:
+        'function () { return this.filter((t) => t._onTimeout && !t._destroyed).map((t) => String(t._onTimeout)); }',
+      returnByValue: true,
+    });
+    return result.value.filter((code: string) => bundles.some((bundle) => bundle.includes(code)));
+  } finally {
+    session.disconnect();
+  }
+}
+
+const noTimers = () => until('no timer', async () => (await ownTimers()).length === 0, { seen: ownTimers });
 
 describe('the extension', () => {
   before(() => extension.activate());
@@ -37,6 +64,8 @@ describe('the extension', () => {
     );
   });
 
+  it('has no timer at all while it is idle', noTimers);
+
   it('counts a test question in the one inbox tab, until it is answered', async () => {
     const client = new HubClient(paths, async () => undefined);
     let snapshot: Snapshot | undefined;
@@ -47,8 +76,10 @@ describe('the extension', () => {
       await vscode.commands.executeCommand('taskbell.askTestQuestion');
       await until('the count', () => tabs().join() === 'Inbox (1)', { seen: tabs });
       const { id } = await until('the question', () => snapshot?.open[0]);
+      assert.notDeepEqual(await ownTimers(), []);
       await client.call('answer', { id, answer: { status: 'dismissed' }, surface: 'terminal' });
       await until('no count', () => tabs().join() === 'Inbox', { seen: tabs });
+      await noTimers();
     } finally {
       client.dispose();
     }

@@ -14,7 +14,7 @@ describe('the suite in the extension host', function () {
     sandbox.write('.taskbell/runtime/mcp.cjs', '// an older version');
     const configs = () => ['.claude.json', '.claude/settings.json'].map((file) => sandbox.read(file));
     const before = configs();
-    assert.equal((await runHostSuite(sandbox, join(__dirname, 'extension.host.ts'))).length, 4);
+    assert.equal((await runHostSuite(sandbox, join(__dirname, 'extension.host.ts'))).length, 5);
     assert.deepEqual(configs(), before);
   });
 });
