@@ -14,8 +14,7 @@ import {
 } from '@clack/prompts';
 import { checkBanners, showTrialBanner } from '../core/desktop/check';
 import { surveyAgents } from '../core/install/agents';
-import { fromHome } from '../core/install/command-name';
-import type { PathOffer } from '../core/install/path-command';
+import { describeOffer, type PathOffer } from '../core/install/path-command';
 import { findOnPath } from '../core/install/probe';
 import type { SetupChoices } from '../core/install/setup';
 import { isFirstRun } from '../core/install/setup-settings';
@@ -63,9 +62,10 @@ export async function confirmPlan(lines: string[]): Promise<void> {
 }
 
 /** Set-up has been applied by now, so cancelling only skips this. */
-export async function offerPath({ kind, file }: PathOffer, machine: Machine): Promise<boolean> {
-  const how = `${kind === 'profile' ? 'a line to ' : ''}${fromHome(file, machine)}`;
-  return (await confirm({ message: `Put taskbell on your PATH? This adds ${how}.` })) === true;
+export async function offerPath(offer: PathOffer, machine: Machine): Promise<boolean> {
+  return (
+    (await confirm({ message: `Put taskbell on your PATH? This adds ${describeOffer(offer, machine)}.` })) === true
+  );
 }
 
 /** Banners and pushes can both fail without a word, so a person has to see one of each. */

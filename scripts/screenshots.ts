@@ -118,6 +118,9 @@ async function reviewFirstRun(window: TaskBellWindow, shoot: (name: string) => P
   await window.page.keyboard.press('Enter');
   await window.pick('Android');
   await window.pick('Ask me first');
+  await window.quickPickRow('Take new instructions').waitFor();
+  await shoot('set-up-extras');
+  await window.page.keyboard.press('Enter');
   await shoot('set-up-files');
   await window.confirm('Set Up');
   await window.webview('panel').getByRole('img').waitFor();
@@ -152,11 +155,13 @@ async function playAgents(sandbox: Sandbox) {
     agent: 'sample',
     agentName: agents[name],
     sessionId: name,
-    cwd: join(sandbox.root, name),
+    // An approval shows its folder.
+    cwd: name === 'shop' ? '/home/dev/shop' : join(sandbox.root, name),
   });
-  const branches = { shop: 'main', billing: 'eu-tax', docs: 'guides', api: 'search' };
+  const branches = { billing: 'eu-tax', docs: 'guides', api: 'search' };
+  for (const [name, branch] of Object.entries(branches))
+    sandbox.write(join(sandbox.root, name, '.git/HEAD'), `ref: refs/heads/${branch}\n`);
   for (const name of Object.keys(agents) as (keyof typeof agents)[]) {
-    sandbox.write(join(sandbox.root, name, '.git/HEAD'), `ref: refs/heads/${branches[name]}\n`);
     await hub.call('report', {
       source: sourceOf(name),
       event: { type: 'prompted', prompt: tasks[name], byPerson: true },

@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { UserError } from '../errors';
 import type { Machine } from '../machine';
 import { makePrivateFolder, readIfPresent } from '../private-files';
+import { fromHome } from './command-name';
 import { missingFolders, readConfig, swapConfig } from './config-file';
 import { namesLauncher } from './launcher';
 import { layoutOf } from './layout';
@@ -29,6 +30,11 @@ export function pathOffer(machine: Machine): PathOffer | undefined {
   if (command) return { kind: 'command', file: command };
   const profile = profileOf(machine);
   return profile && !readIfPresent(profile)?.includes(PROFILE_LINE) ? { kind: 'profile', file: profile } : undefined;
+}
+
+/** Completes "This adds …". */
+export function describeOffer({ kind, file }: PathOffer, machine: Machine): string {
+  return `${kind === 'profile' ? 'a line to ' : ''}${fromHome(file, machine)}`;
 }
 
 export function addToPath(machine: Machine, { kind, file }: PathOffer): void {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
+import { isFirstRun } from '../../core/install/setup-settings';
 import { checkServer } from '../../core/phone/check-server';
 import { keyChanges, newTopic, pairingGuide } from '../../core/phone/pairing';
 import { KEYS } from '../../core/settings/keys';
@@ -64,7 +65,7 @@ export async function showPairing({ link, pairing }: Services): Promise<void> {
   if (state === 'failed' || state === 'low') void say(detail, { level: 'warning' });
 }
 
-/** The phone that is paired comes first, so that Enter keeps it. */
+/** What was chosen before comes first, so that Enter keeps it. */
 export async function askPhone(
   title: string,
   settings: Settings,
@@ -77,11 +78,11 @@ export async function askPhone(
     { value: 'ios', label: '$(device-mobile) iPhone', detail: 'Pairs by typing the topic. Buttons.' },
   ];
   phones.sort((a, b) => Number(isPaired(b.value)) - Number(isPaired(a.value)));
+  const isDeskOnly = !isFirstRun(settings) && settings.get('NTFY_TOPIC') === null;
   for (let own: OwnServer | undefined; ; ) {
     const server = own?.server ?? settings.get('NTFY_SERVER');
     const phone = await choose<PhoneChoice['phone'] | 'server'>(title, 'Which phone should TaskBell reach?', [
-      ...phones,
-      ...more,
+      ...(isDeskOnly ? [...more, ...phones] : [...phones, ...more]),
       { value: 'server', label: '$(server) Use another ntfy server…', description: `now ${server}` },
     ]);
     if (phone !== 'server') return phone && { phone, own };

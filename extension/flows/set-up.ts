@@ -1,19 +1,24 @@
 import * as vscode from 'vscode';
 import { type AgentStatus, surveyAgents } from '../../core/install/agents';
 import { fromHome } from '../../core/install/command-name';
+import { addToPath, describeOffer, type PathOffer, pathOffer } from '../../core/install/path-command';
 import { applySetup, planSetup, type SetupChoices, type SetupResult } from '../../core/install/setup';
 import { applyUninstall, planUninstall } from '../../core/install/uninstall';
+import type { Machine } from '../../core/machine';
 import { readSettings, type Settings } from '../../core/settings/settings';
+import { reportingFailure } from '../failures';
 import { runtimeSource } from '../runtime';
 import type { Services } from '../services';
 import { say } from '../toasts';
 import { askPhone, showPairing } from './pairing';
 import { type Choice, choose } from '../choices';
+import { tryBanner } from './banner-trial';
+import { CONSENTS } from './consents';
 import { describeChanges } from './file-changes';
 import { confirm } from './prompts';
 import { askTestQuestion } from './trials';
 
-const step = (number: number): string => `TaskBell: Set Up (${number}/3)`;
+const step = (number: number): string => `TaskBell: Set Up (${number}/4)`;
 
 /** Nothing is written before the last dialog, so Escape at any step leaves all as it was. */
 export async function setUp(services: Services): Promise<void> {
@@ -27,12 +32,16 @@ export async function setUp(services: Services): Promise<void> {
   if (!phoneChoice) return;
   const approvals = await askApprovals(saved);
   if (approvals === undefined) return;
-
   const { phone, own } = phoneChoice;
+  const extras = await askExtras(machine, saved, approvals && phone !== 'none');
+  if (!extras) return;
+
+  const { path, ...consents } = extras;
   const choices: SetupChoices = {
     agents,
     approvals,
     ...own,
+    ...consents,
     ...(phone === 'none' ? { ntfy: 'off' } : { ntfy: 'auto', phone }),
   };
   const dropped = survey.filter(({ id, registered }) => registered && !agents.includes(id)).map(({ id }) => id);
@@ -46,6 +55,8 @@ export async function setUp(services: Services): Promise<void> {
     ...describeChanges(machine, [...plan.agents, ...removal.agents]),
     `• Save the settings in ${fromHome(paths.config, machine)}`,
     `• Copy the scripts that agents call to ${fromHome(paths.data, machine)}`,
+    ...(path ? [`• Add ${describeOffer(path, machine)}`] : []),
+    ...(phone === 'none' && saved.get('NTFY_TOPIC') ? ['• Forget the topic of the paired phone'] : []),
   ];
   if (!(await confirm('Set up TaskBell?', lines, 'Set Up'))) return;
 
@@ -53,6 +64,8 @@ export async function setUp(services: Services): Promise<void> {
   const result = applySetup(machine, runtimeSource(services.context), plan);
   report(services, 'TaskBell is set up.', { ...result, problems: [...problems, ...result.problems] });
   await vscode.commands.executeCommand('setContext', 'taskbell.isSetUp', true);
+  if (path) await reportingFailure(services.log, () => addToPath(machine, path));
+  void reportingFailure(services.log, () => tryBanner(machine));
   if (phone !== 'none') return showPairing(services);
   services.pairing.dispose();
   await askTestQuestion(services);
@@ -100,6 +113,32 @@ function askApprovals(saved: Settings): Promise<boolean | undefined> {
   ];
   const placeHolder = 'Should risky commands wait for your approval?';
   return choose(step(3), placeHolder, saved.get('APPROVALS') === false ? choices.toReversed() : choices);
+}
+
+type Extras = Pick<SetupChoices, 'shareDiffs' | 'followUps'> & { path?: PathOffer };
+
+/** Nothing is ticked that the user has not agreed to before, so Enter widens nothing. */
+async function askExtras(machine: Machine, saved: Settings, answersOnPhone: boolean): Promise<Extras | undefined> {
+  const offer = pathOffer(machine);
+  const diffs = { ...CONSENTS.SHARE_DIFFS, picked: saved.get('SHARE_DIFFS') };
+  const followUps = { ...CONSENTS.FOLLOW_UPS, picked: saved.get('FOLLOW_UPS') };
+  const command = offer && {
+    label: 'Put the taskbell command on PATH',
+    detail: `Adds ${describeOffer(offer, machine)}.`,
+  };
+  const items: vscode.QuickPickItem[] = [...(answersOnPhone ? [diffs, followUps] : []), ...(command ? [command] : [])];
+  if (items.length === 0) return {};
+  const picked = await vscode.window.showQuickPick(items, {
+    title: step(4),
+    placeHolder: 'Anything else? Tick what you want, or just press Enter.',
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
+  if (!picked) return undefined;
+  return {
+    ...(answersOnPhone && { shareDiffs: picked.includes(diffs), followUps: picked.includes(followUps) }),
+    path: command && picked.includes(command) ? offer : undefined,
+  };
 }
 
 function report({ link, log }: Services, done: string, { problems, nextSteps }: SetupResult): void {

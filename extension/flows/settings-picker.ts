@@ -6,6 +6,7 @@ import { readSettings, type Settings } from '../../core/settings/settings';
 import type { Services } from '../services';
 import { askServer, serverChanges } from './pairing';
 import { choose } from '../choices';
+import { CONSENTS } from './consents';
 import { askSetting } from './prompts';
 
 /** `change` gives the keys to save, or nothing if the user left. A `leave` row ends the picker. */
@@ -37,10 +38,11 @@ export async function openSettings({ link: { paths } }: Services): Promise<void>
 
 function rowsOf(settings: Settings, config: string): Row[] {
   const heading = (label: string): Row => ({ label, kind: vscode.QuickPickItemKind.Separator });
-  const flag = (name: string, row: Row): Row => ({ ...row, detail: settings.problems([name])[0] });
-  const toggle = (name: KeyName, label: string): Row =>
+  const flag = (name: string, row: Row): Row => ({ ...row, detail: settings.problems([name])[0] ?? row.detail });
+  const toggle = (name: KeyName, label: string, detail?: string): Row =>
     flag(name, {
       label,
+      detail,
       ...onOrOff(settings.get(name) === true),
       change: async () => ({ [name]: settings.get(name) ? '0' : '1' }),
     });
@@ -79,6 +81,8 @@ function rowsOf(settings: Settings, config: string): Row[] {
       leave: run('pairPhone'),
     },
     seconds('PHONE_DELAY', 'I count as away after'),
+    toggle('SHARE_DIFFS', CONSENTS.SHARE_DIFFS.label, CONSENTS.SHARE_DIFFS.detail),
+    toggle('FOLLOW_UPS', CONSENTS.FOLLOW_UPS.label, CONSENTS.FOLLOW_UPS.detail),
     flag('NTFY_SERVER', {
       label: 'ntfy server and token…',
       iconPath: new vscode.ThemeIcon('server'),

@@ -87,8 +87,10 @@ describe('the packaged extension in a real editor', function () {
   });
 
   it('tells a late click on a toast that the question is already answered', async () => {
-    const asker = sandbox.spawnTaskbell(['test-ask'], { env: { TITLE_QUESTION: 'Psst, {project}' } });
-    await window.toast('Psst, shop: This is a test. Did it reach you?').waitFor();
+    const asker = sandbox.spawnTaskbell(['test-ask'], {
+      env: { TITLE_QUESTION: 'Psst, {project}', MESSAGE_QUESTION: 'on {branch}' },
+    });
+    await window.toast('Psst, shop (on main): This is a test. Did it reach you?').waitFor();
     asker.write('Yes\n');
     await asker.waitFor('Answered in the terminal');
     await window.readAndClickToast('Did it reach you?', 'No');
@@ -107,19 +109,45 @@ describe('the packaged extension in a real editor', function () {
     assert.deepEqual([(await long.outcome).status, (await short.outcome).status], ['denied', 'approved']);
   });
 
+  it('lets a double click approve one command, not also the one whose toast drops into its place', async () => {
+    const hub = hubClient(sandbox);
+    const first = hub.ask(draftOf(approvalOf('rm -rf one')));
+    await window.toast('rm -rf one').waitFor();
+    const draft = draftOf(approvalOf('rm -rf two'));
+    const second = hub.ask(draft);
+    await window.toast('rm -rf two').waitFor();
+    assert.equal(await window.toast('rm -rf two').getByRole('button', { name: 'Approve' }).count(), 0);
+    await window.readAndClickToast('rm -rf one', 'Approve');
+    await window.page.mouse.down();
+    await window.page.mouse.up();
+    assert.equal((await first.outcome).status, 'approved');
+    await hub.call('answer', { id: draft.id, answer: { status: 'denied' }, surface: 'terminal' });
+    assert.equal((await second.outcome).status, 'denied');
+    await window.clearToasts();
+  });
+
   it('sets up from the palette, pairs a phone, and ends with a question that the phone answers', async () => {
     await window.runCommand('TaskBell: Set Up');
     await window.quickPickRow(/Claude Code.*found on this machine/).waitFor();
     await window.page.keyboard.press('Enter');
     await window.pick('Android');
     await window.pick('Ask me first');
-    assert.match(await window.dialog().innerText(), /Edit ~\/\.claude\/settings\.json \(Claude Code\)/);
+    await window.quickPickRow(/Take new instructions.*Anyone who has the topic/).waitFor();
+    await window.pick('Send edits and plans');
+    await window.pick('Put the taskbell command on PATH');
+    await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    assert.match(
+      await window.dialog().innerText(),
+      /Edit ~\/\.claude\/settings\.json \(Claude Code\)[^]*a line to ~\/\.bashrc/,
+    );
     assert.equal(sandbox.read(AGENT_SETTINGS), OWN_SETTINGS);
     await window.confirm('Set Up');
 
     const pairing = window.webview('panel');
     await pairing.getByRole('img', { name: /QR code/ }).waitFor();
     assert.match(sandbox.read(AGENT_SETTINGS), /hook claude-code gate/);
+    assert.match(sandbox.read('.bashrc'), /\.taskbell\/bin/);
+    assert.deepEqual([settings().get('SHARE_DIFFS'), settings().get('FOLLOW_UPS')], [true, false]);
     await window.clearToasts();
     await pairing.getByRole('link', { name: 'Copy Topic' }).click();
     await window.toast('on the clipboard').waitFor();
@@ -171,6 +199,31 @@ describe('the packaged extension in a real editor', function () {
     await window.page.locator('.terminal-wrapper.active').waitFor({ state: 'hidden' });
     await row.click();
     await window.page.locator('.terminal-wrapper.active .xterm.focus').waitFor();
+  });
+
+  it('stays quiet for a turn that ends in the terminal in use, but not once the user works in a file', async () => {
+    const hook = (file: string) => `~/${LAUNCHER} hook claude-code event < ~/${file}`;
+    const turn = (name: string) => {
+      sandbox.write(`${name}.json`, payload({ hook_event_name: 'Stop', last_assistant_message: `${name} is done` }));
+      return window.typeLine(
+        `${hook('prompt.json')}; : > ~/${name}.began; until [ -e ~/${name} ]; do sleep 0.1; done; ${hook(`${name}.json`)}`,
+      );
+    };
+    await turn('unwatched');
+    await until('the turn', () => sandbox.exists('unwatched.began'));
+    await window.runCommand('New Untitled Text File');
+    await window.page.locator('.editor-instance .monaco-editor.focused').waitFor();
+    await window.page.keyboard.type('notes');
+    await window.page.locator('.tab.dirty').waitFor();
+    sandbox.write('unwatched', '');
+    await window.toast('unwatched is done').waitFor();
+    await window.runCommand('View: Revert and Close Editor');
+
+    sandbox.write('watched', '');
+    await turn('watched');
+    const hubLog = () => sandbox.read(pathsOf(machineOf(sandbox)).hubLog);
+    await until('the silence', () => hubLog().includes('no banner: the user is looking at the agent'), SLOW);
+    await window.clearToasts();
   });
 
   it('denies a command with a reason, approves one for the session, and revokes that', async () => {
@@ -293,6 +346,7 @@ describe('the packaged extension in a real editor', function () {
       await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
       await window.pick('No phone');
       await window.pick('Ask me first');
+      await window.dialog().getByText('Forget the topic of the paired phone').waitFor();
       await window.confirm('Set Up');
       await window.press(window.card('Did it reach you?', 'panel'), 'Yes');
       assert.equal(settings().get('NTFY_TOPIC'), null);

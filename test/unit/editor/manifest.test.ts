@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ViewCommand } from '../../../core/inbox/messages';
-import { readsOnlyMcpFiles } from '../../../extension/forks';
+import { withPaletteCures } from '../../../extension/flows/palette-cures';
+import { isOnAnotherMachine, readsOnlyMcpFiles } from '../../../extension/forks';
 import manifest from '../../../package.json';
 import { ROOT } from '../../rig/sandbox';
 
@@ -47,6 +48,16 @@ describe('the manifest', () => {
     assert.deepEqual(missing, []);
   });
 
+  it("has the commands that the doctor's cures name in the editor", () => {
+    const cures = ['setup', 'pair', 'test-ask', 'test-notify', 'setup --agents codex'].map(
+      (name) => `Run: tb ${name}\n`,
+    );
+    const report = withPaletteCures(cures.join(''), 'tb');
+    const titles = contributes.commands.map(({ title }) => title);
+    assert.equal(found(report, /"TaskBell: (.*)"/g).filter((title) => titles.includes(title)).length, 4);
+    assert.ok(report.endsWith('Run: tb setup --agents codex\n'));
+  });
+
   it('names only media that exist', () => {
     assert.deepEqual(
       found(JSON.stringify(manifest), /"(media\/[^"]+)"/g).filter((file) => !existsSync(join(ROOT, file))),
@@ -72,4 +83,15 @@ describe('where an editor gets the MCP server from', () => {
   for (const [appName, uriScheme, place] of EDITORS) {
     it(`${appName}: ${place}`, () => assert.equal(readsOnlyMcpFiles({ appName, uriScheme }), place === 'its file'));
   }
+});
+
+describe('a remote window', () => {
+  it("is on another machine, unless it is WSL's", () => {
+    assert.deepEqual([undefined, 'wsl', 'ssh-remote', 'dev-container'].map(isOnAnotherMachine), [
+      false,
+      false,
+      true,
+      true,
+    ]);
+  });
 });
