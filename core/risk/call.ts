@@ -24,10 +24,17 @@ export interface Places {
 /** A row of a kind's table. `pattern.ts` describes the first two columns. */
 export type Rule = readonly [programs: string, pattern: string, reason: string];
 
+/**
+ * A row for programs that no table names: one of the verbs among the subcommands, with one of the objects. An object
+ * is a noun near the verb; an argument, if it starts with `-` or has a `*`; or, after `@`, the program's own name.
+ */
+export type Phrase = readonly [verbs: string, objects: string, reason: string];
+
 /** One kind of danger. Each check returns a reason, or nothing. */
 export interface Kind {
   name: string;
   rules: readonly Rule[];
+  phrases?: readonly Phrase[];
   check?: (call: Call) => string | undefined;
 }
 

@@ -13,7 +13,10 @@ const GENERATED = `node_modules bower_components jspm_packages .pnpm-store .next
   cmakefiles cmakecache.txt autom4te.cache .ccache .bloop .metals .bsp .cpcache .shadow-cljs elm-stuff _site .jekyll-cache
   .phpunit.cache .phpunit.result.cache .ds_store thumbs.db .vs testresults .kotlin .direnv .deno .react-router .vinxi .nitro
   .contentlayer .open-next .yarn-cache .npm-cache .gocache .tsbuildinfo .benchmarks .metro-cache nohup.out __macosx
-  .symlinks .terraform.lock.hcl .flutter-plugins .flutter-plugins-dependencies .packages .import .godot .ipython_cache`;
+  .symlinks .terraform.lock.hcl .flutter-plugins .flutter-plugins-dependencies .packages .import .godot .ipython_cache
+  dbt_packages nimcache nimbledeps lua_modules _opam _esy _deps .lake .spago .pio .dub .haxelib .sst .amplify-hosting
+  .eunit .rebar3 .gleam .pants.d .snakemake .nextflow .quarto _freeze .doctrees .wireit .umi pip-wheel-metadata
+  deriveddatacache`;
 
 /** These are generated too, unless they sit among the sources. */
 const USUALLY_GENERATED = `dist build out output target obj coverage cov cover tmp temp cache caches vendor deps logs log env
@@ -25,14 +28,14 @@ const BUILD_OUTPUT = 'dist build target coverage';
 
 /** Folders that are generated only under these parents. */
 const GENERATED_PATHS =
-  /(^|\/)(\.yarn\/(cache|unplugged|install-state\.gz)|public\/(assets|packs[\w-]*|hot)|cypress\/(screenshots|videos|downloads)|storage\/framework\/(views|sessions)|carthage\/build|resources\/_gen|src\/(generated|__generated__|gen)|library\/(bee|artifacts|shadercache|packagecache)|bin\/(debug|release)|\.vitepress\/(dist|cache))(\/|$)/;
+  /(^|\/)(\.yarn\/(cache|unplugged|install-state\.gz)|public\/(assets|packs[\w-]*|hot)|cypress\/(screenshots|videos|downloads)|storage\/framework\/(views|sessions)|carthage\/build|lib\/bs|_minted[\w-]*|reports\/(mutation|coverage|junit)|resources\/_gen|src\/(generated|__generated__|gen)|library\/(bee|artifacts|shadercache|packagecache)|bin\/(debug|release)|\.vitepress\/(dist|cache))(\/|$)/;
 const HOME_CACHES =
   /^(\.npm|\.yarn\/(berry\/)?cache|\.bun\/install\/cache|\.gradle\/(caches|daemon|wrapper|\.tmp)|\.m2\/repository|\.ivy2\/cache|\.cargo\/(registry|git)|go\/pkg|\.nuget\/packages|\.composer\/cache|\.cocoapods|\.node-gyp|\.local\/share\/pnpm\/store|library\/(caches|pnpm\/store|logs)|appdata\/(local|roaming)\/(npm-cache|pip|yarn\/cache|nuget))(\/|$)/;
 
 const GENERATED_FILES =
   /\.(pyc|pyo|o|obj|a|so|dylib|dll|exe|class|jar|war|wasm|log|log\.[\d*]+|tmp|temp|swp|swo|bak|orig|rej|pid|lock|sock|map|tsbuildinfo|egg-info|dist-info|whl|tgz|vsix|nupkg|gem|gcda|gcno|gcov|profraw|prof|cpuprofile|heapsnapshot|lcov|out|aux|toc|bbl|blg|fls|fdb_latexmk|beam|hi|dsym|xcresult|cache|test|snap\.new|g\.dart|pb\.go|retry|tfplan)\*?$|~$|^(\._|\.coverage|coverage[.*]|npm-debug|yarn-error|core\.[\d*]|hs_err_pid|junit|package-lock\.json|pnpm-lock\.yaml|bun\.lockb)/;
 const GENERATED_FOLDERS =
-  /^(\.?(cmake-build|bazel|dist|build|out|coverage|te?mp|scratch|venv|target)([-_.](?!scripts?|tools?|config|utils?|src|notes|docs|support|logic|system|of)|\*$)|.*[-_](cache|build|dist|te?mp|venv|output|cov|coverage|out)$)/;
+  /^(\.?(cmake-build|bazel|dist|build|out|coverage|te?mp|scratch|venv|target)([-_.](?!scripts?|tools?|config|utils?|src|notes|docs|support|logic|system|of)|\*$)|\..*cache|.*[-_](cache|build|dist|te?mp|venv|output|cov|coverage|out)$)/;
 
 export function isDisposable(path: string, places: Places): boolean {
   const { project, home } = places;

@@ -15,11 +15,12 @@ export interface Access {
 const PRINTERS = `cat tac nl less more most head tail bat batcat strings xxd od hexdump hd base64 base32 cut sort uniq rev
   paste column fold pr diff sdiff colordiff zcat view tr dd plutil pbcopy xclip xsel wl-copy clip expand comm iconv`;
 /** Their first operand is a pattern or a program, not a file. */
-const SEARCHERS = 'grep egrep fgrep zgrep rg ag ack sed gsed awk gawk jq yq findstr';
+const SEARCHERS = 'grep egrep fgrep zgrep rg ag ack sed gsed awk gawk jq yq tomlq xq findstr';
 const SEARCH_FLAGS = `-e --regexp -f --file -A -B -C -m --include --exclude --exclude-dir -g --glob -t --type -T --expression`;
 const WRITERS = '> >> tee sponge truncate touch vi vim nvim nano emacs ed ex sudoedit dos2unix notepad';
 const ALTERERS = 'chmod chown chgrp chattr chflags setfacl icacls takeown attrib set-acl';
-const DELETERS = 'rm grm unlink rimraf del-cli trash trash-put shred srm wipe sdelete';
+const TREE_DELETERS = 'rimraf del-cli premove trash trash-cli trash-put';
+const DELETERS = `rm grm unlink shred srm wipe sdelete ${TREE_DELETERS}`;
 export const SENDERS =
   'curl wget http https xh curlie nc ncat netcat socat telnet mail mailx mutt sendmail ftp sftp croc wormhole send-mailmessage';
 
@@ -43,20 +44,25 @@ function findAccesses(call: Call): Access[] {
     return as(
       'delete',
       operandsOf(args, program === 'shred' ? '-n -s' : ''),
-      recursive || listed('rimraf del-cli trash trash-put', program),
+      recursive || listed(TREE_DELETERS, program),
     );
   }
+  if (listed('tmpreaper tmpwatch', program) && !hasArgument(args, '-t|--test'))
+    return as('delete', operands.slice(1), true);
+  if (program === 'unzip') return as('write', valuesOf(args, '-d'), true);
   if (program === 'gio' && listed('trash remove', args[0])) return as('delete', operands.slice(1), true);
   if (listed('patch apply_patch', program)) return as('write', [...operands, ...patchedFiles(call.stdin ?? args[0])]);
-  if (listed(WRITERS, program)) return as('write', operandsOf(args, '-s -c -d -r'));
+  if (listed(WRITERS, program)) return as('write', operandsOf(args, program === 'truncate' ? '-s -r' : '-c -d -r'));
+  if (program === 'sd' && !hasArgument(args, '-p|--preview')) return as('write', operands.slice(2));
   if (listed(ALTERERS, program)) return as('alter', operands, recursive);
-  if (program === 'dd') return [...as('write', valuesOf(args, 'of')), ...as('print', valuesOf(args, 'if'))];
+  if (listed('dd gdd dcfldd dc3dd', program))
+    return [...as('write', valuesOf(args, 'of')), ...as('print', valuesOf(args, 'if'))];
   if (listed('echo printf', program)) return as('print', args.map(fileBehind));
   if (listed(PRINTERS, program)) return as('print', [...operands, input]);
   if (listed(SEARCHERS, program)) {
     const files = searchedFiles(call);
     const edits =
-      listed('sed gsed yq awk gawk', program) && args.some((arg) => /^(-[Enr]{0,2}i|--in-?place)/.test(arg));
+      listed('sed gsed yq tomlq xq awk gawk', program) && args.some((arg) => /^(-[Enr]{0,2}i|--in-?place)/.test(arg));
     return edits
       ? as('write', files)
       : as('print', [...files, input], listed('rg ag ack', program) || (recursive && program.endsWith('grep')));

@@ -9,7 +9,7 @@ import { DOWNLOAD, derivedFrom, OUTPUT, unknown } from './unknown';
 const MAX_ARGUMENTS_LENGTH = 400;
 
 const TREE_DELETES =
-  'rmtree remove_tree rm_rf rm_r remove_dir remove_entry remove_entry_secure rimraf rimrafSync removeSync emptyDirSync rm_rf!';
+  'rmtree remove_tree rm_rf rm_r remove_dir remove_entry remove_entry_secure rimraf rimrafSync removeSync emptyDirSync rm_rf! removeItem deleteDir deleteRecursively';
 const DELETES = 'rm rmSync rmdirSync rmdir unlink unlinkSync rm_f';
 const SHELL_CALLS = `system popen Popen exec execSync execFile execFileSync spawn spawnSync check_call check_output
   getoutput shell_exec passthru execa execaSync script`;
@@ -49,7 +49,7 @@ export function runCode(code: string, frame: Frame, io: Io): string {
     const args = argumentsAt(skeleton, match.index + opening.length);
     const receiver = /[^\s;=]*$/.exec(skeleton.slice(Math.max(0, match.index - 80), match.index))?.[0] ?? '';
     const onPath =
-      listed('unlink read_text read_bytes write_text write_bytes', name) &&
+      listed('deleteDir deleteRecursively unlink read_text read_bytes write_text write_bytes', name) &&
       receiver.endsWith('.') &&
       !/^(os|fs|File)\.$|require\(/.test(receiver);
     const path = (at = 0): string => pathIn(onPath ? receiver : (args[at] ?? ''), snippet);
@@ -134,8 +134,10 @@ function argumentsAt(skeleton: string, start: number): string[] {
   for (const char of skeleton.slice(start, start + MAX_ARGUMENTS_LENGTH)) {
     if ('([{'.includes(char)) depth++;
     if (')]}'.includes(char)) depth--;
-    if (depth < 0 || char === ';' || (char === '\n' && depth === 0 && skeleton[start - 1] !== '(')) break;
-    if (char === ',' && depth === 0) args.push('');
+    // Julia sets keyword arguments off with a semicolon.
+    const inBrackets = skeleton[start - 1] === '(';
+    if (depth < 0 || (!inBrackets && char === ';') || (char === '\n' && depth === 0 && !inBrackets)) break;
+    if (',;'.includes(char) && depth === 0) args.push('');
     else args[args.length - 1] += char;
   }
   return args;

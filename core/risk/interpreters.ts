@@ -17,7 +17,12 @@ const INTERPRETERS: Interpreter[] = [
     '-r --require --import --loader --input-type',
   ],
   ['deno', 'code', /^eval$/, ''],
-  ['ruby perl lua luajit rscript julia elixir osascript groovy swift', 'code', /^-[a-zA-Z\d]{0,6}[eE]$/, '-I -r -l'],
+  [
+    'ruby perl lua luajit rscript julia elixir osascript groovy swift bb tclsh racket guile',
+    'code',
+    /^-[a-zA-Z\d]{0,6}[eE]$/,
+    '-I -r -l',
+  ],
   ['php', 'code', /^-r$/, '-d'],
   [
     'pwsh powershell',

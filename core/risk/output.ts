@@ -82,6 +82,7 @@ export function outputOf(call: Call, contents: (path: string) => string | undefi
     case 'git':
       if (matches('ls-files', args))
         return asLines((operands.length > 1 ? operands.slice(1) : ['*']).map((path) => `**/${path}`));
+      if (matches('show *:* $', args)) return contentsOf(operands.at(-1)?.split(':').at(-1) ?? '');
       if (matches('diff --name-only', args)) return '**/*';
       return matches('rev-parse --show-toplevel', args) ? call.places.project : OUTPUT;
     case 'where-object':

@@ -16,12 +16,13 @@ export function isRehearsal({ program, args }: Call): boolean {
   const dashes = args.includes('--') ? args.indexOf('--') : args.length;
   const flags = runsScript ? args.slice(dashes) : listed('git kubectl oc', program) ? args.slice(0, dashes) : args;
   const isDry = (arg: string, at: number): boolean =>
-    /^(--?(help|dry-?run|dry_run|what-?if|noop|preview-only|simulate|pretend)([=:](\$?true|client|server|json))?|\/\?|-\?|dry_?run=(1|true)|-ddryrun(=true)?)$/i.test(
+    /^(--?(help|dry-?run|dry_run|what-?if|noop|(preview|check|validate|plan)-?only|(diff|why)-run|no-act|simulate|pretend)([=:](\$?true|client|server|json))?|\/\?|-\?|dry_?run=(1|true)|-ddryrun(=true)?)$/i.test(
       arg,
     ) &&
     !listed(TAKES_TEXT, flags[at - 1]) &&
     !listed('false none', flags[at + 1]);
   if (flags.some(isDry)) return true;
+  if (program === 'rake' && args.includes('-n')) return true;
   if (args[0] === 'help' || (args.length === 1 && listed('--version -V', args[0]))) return true;
   return (
     (args.at(-1) === '-h' && !listed(OTHER_H, program) && !listed(TAKES_TEXT, args.at(-2))) ||

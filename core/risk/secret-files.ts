@@ -11,10 +11,10 @@ const SECRET_NAMES = `.netrc _netrc .pgpass pgpass.conf .my.cnf .mylogin.cnf .gi
 const SECRET_NAME_PATTERNS =
   /^id_(rsa|dsa|ecdsa|ed25519|\*)|_(rsa|ed25519|ecdsa)$|^ssh_host_\w+_key$|\.(key|p12|pfx|p8|ppk|jks|keystore|kdbx|keychain(-db)?|kubeconfig|secret|token)$|^\.?(secrets?|credentials?|token|api[-_]?keys?)([._-][\w.-]+)?\.(json|ya?ml|toml|txt|ini|env|tfvars|xml|properties|csv)$|(service[-_]?account|client[-_]secret|[-_]credentials|adminsdk|(sa|gcp|private)[-_]key)[\w.-]*\.json$/;
 const SECRET_PATHS =
-  /\/(\.aws\/(sso|cli)\/cache\/.+|\.kube\/config|\.docker\/config\.json|\.config\/(gh\/hosts\.yml|glab-cli\/config\.yml|hub|doctl\/config\.yaml|sops\/age\/.+|op\/config|gcloud\/.*(credentials|tokens).*|containers\/auth\.json)|\.azure\/.*token.*|\.gnupg\/private-keys.*|\.password-store\/.+|\.fly\/config\.yml|\.m2\/settings(-security)?\.xml|etc\/g?shadow|etc\/ssl\/private\/.+|etc\/kubernetes\/admin\.conf|k3s\.yaml|run\/secrets\/(?!.*(namespace|\.crt)$).+|proc\/[^/]+\/environ|login data)$/;
+  /\/(\.aws\/(sso|cli)\/cache\/.+|\.kube\/config|\.docker\/config\.json|\.config\/(gh\/hosts\.yml|glab-cli\/config\.yml|hub|doctl\/config\.yaml|hcloud\/cli\.toml|scw\/config\.yaml|linode-cli|stripe\/config\.toml|sops\/age\/.+|op\/config|gcloud\/.*(credentials|tokens).*|containers\/auth\.json)|\.azure\/.*token.*|\.gnupg\/private-keys.*|\.password-store\/.+|\.fly\/config\.yml|\.m2\/settings(-security)?\.xml|etc\/g?shadow|etc\/ssl\/private\/.+|etc\/kubernetes\/admin\.conf|k3s\.yaml|run\/secrets\/(?!.*(namespace|\.crt)$).+|proc\/[^/]+\/environ|login data)$/;
 /** In a project these hold settings; in the home folder they hold tokens. */
 const SECRET_AT_HOME =
-  /^\/(\.npmrc|\.yarnrc\.yml|\.gradle\/gradle\.properties|\.bundle\/config|\.databrickscfg|\.sentryclirc|\.[^/]+\/(.+\/)?(auth|oauth_creds|tokens)\.json)$/;
+  /^\/(\.npmrc|\.yarnrc\.yml|\.gradle\/gradle\.properties|\.bundle\/config|\.databrickscfg|\.sentryclirc|\.[^/]+\/(.+\/)?((auth|oauth_creds|tokens)\.json|(access[-_])?token|api[-_]key))$/;
 const SECRET_FOLDERS =
   /\/(\.ssh|\.aws|\.gnupg|\.kube|\.azure|\.config\/(gcloud|gh)|\.password-store|\.?secrets|library\/keychains)(\/\*+)?$/;
 

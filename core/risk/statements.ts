@@ -23,7 +23,7 @@ export function sqlDanger(text: string): string | undefined {
 }
 
 function statementDanger(statement: string): string | undefined {
-  const dropped = /^drop (?:materialized |foreign |external )?(\w+)/.exec(statement)?.[1];
+  const dropped = /^(?:drop|remove) (?:materialized |foreign |external )?(\w+)/.exec(statement)?.[1];
   if (listed('table database schema keyspace view user role sequence trigger function collection', dropped))
     return `drops a ${dropped}`;
   if (listed(OTHER_OBJECTS, dropped)) return 'drops database objects';

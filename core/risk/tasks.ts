@@ -1,8 +1,8 @@
 // A task's body is in a file that the gate does not read, so its name is all there is to judge.
-import { afterFlags, type Call, type Launch, listed, operandsOf } from './call';
+import { afterFlags, type Call, type Launch, listed, operandsOf, valuesOf } from './call';
 import { hasArgument } from './pattern';
 import { nameOf } from './places';
-import { mayHaveVerbs } from './verbs';
+import { mayHaveVerbs, wordsIn } from './verbs';
 
 const PACKAGE_MANAGERS = 'npm pnpm yarn bun';
 const PACKAGE_FLAGS = '-w --workspace --filter -F -C --dir --cwd --prefix';
@@ -12,12 +12,14 @@ const BUILT_INS =
 
 /** Every operand of these is a task. */
 const TASK_RUNNERS =
-  'make gmake rake gradle gradlew mvn mvnw ant sbt gulp grunt mage invoke inv fab run-s run-p npm-run-all turbo';
+  'make gmake rake gradle gradlew mvn mvnw ant sbt gulp grunt mage invoke inv fab run-s run-p npm-run-all turbo jake doit nuke invoke-build invoke-psake mill';
 /** The first operand of these is a task, after an optional `run`. */
 const SINGLE_TASK_RUNNERS =
-  'just task mise poe nx moon lerna rush composer mix lein pdm hatch pipenv deno bazel cargo earthly';
+  'just task mise poe nx moon lerna rush composer mix lein pdm hatch pipenv deno bazel cargo earthly bb melos rye pixi mask maskfile xc makers tusk robo';
 const RUNNER_FLAGS =
   '-C -f --file -j -x --exclude-task -pl -P --filter -F -p --project -d --dir --tests -s --scope --justfile';
+
+const TARGET_FLAGS = '-t --target --targets -Target -target -Task';
 
 /** `pnpm prisma …` and `yarn run prisma …` run a package's program as well as a script. */
 export function taskLaunches({ program, args, stdin }: Call): Launch[] {
@@ -31,12 +33,7 @@ export function taskLaunches({ program, args, stdin }: Call): Launch[] {
 export function taskNames(call: Call): string[][] {
   return tasksOf(call)
     .filter((task) => task.length < 200 && !task.includes('='))
-    .map((task) =>
-      task
-        .replace(/([a-z])([A-Z])/g, '$1 $2')
-        .toLowerCase()
-        .split(/[^a-z\d]+/),
-    );
+    .map(wordsIn);
 }
 
 function tasksOf({ program, path, args }: Call): string[] {
@@ -54,10 +51,9 @@ function tasksOf({ program, path, args }: Call): string[] {
     if (hasArgument(args, '-n|--dry|--list|--show|--summary')) return [];
     const [first = '', second = ''] = operandsOf(args, RUNNER_FLAGS);
     if (program === 'cargo' && !listed('xtask make', first)) return [];
-    const targets = args.flatMap((arg, at) =>
-      arg.startsWith('--target=') ? arg.slice(9) : listed('-t --target', args[at - 1]) ? arg : [],
-    );
-    return [listed('run run-script task xtask make', first) ? second : first, ...targets];
+    // Elixir's `mix release` only assembles a build.
+    if (program === 'mix' && first === 'release') return [];
+    return [listed('run run-script task xtask make', first) ? second : first, ...valuesOf(args, TARGET_FLAGS)];
   }
   // `hardhat run scripts/deploy.ts`
   if (args[0] === 'run' && args[1]?.includes('.') && mayHaveVerbs(program)) return [nameOf(args[1])];
@@ -67,6 +63,7 @@ function tasksOf({ program, path, args }: Call): string[] {
     /\.(sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|php|pl)$/.test(program) || /^(\.|bin|scripts?|tools)[\\/]/.test(path);
   const [name = '', folder = ''] = path.slice(-200).split(/[\\/]/).reverse();
   // A folder such as deploy/ counts only for a script that is named for nothing but its target.
+  if (isScript && name.startsWith('build.')) return [name, ...valuesOf(args, TARGET_FLAGS)];
   if (isScript) return [/^(prod|production|staging|live|run|all)\./.test(name) ? `${folder}/${name}` : name];
   return /^(deploy|publish|release|db)([:_-]|$)/.test(program) || program.includes(':') ? [program] : [];
 }

@@ -17,7 +17,10 @@ const NO_VERBS = `echo printf cat ls ll cd pushd mkdir rmdir rm cp mv ln touch c
   ts-node shellcheck hadolint yamllint yalc rails prisma artisan manage.py ng nest git hg sl svn jj gh glab hub tea docker podman nerdctl
   finch docker-compose kubectl oc k helm kustomize stern kubectx kubens k9s terraform tofu terragrunt systemctl journalctl service
   tmux screen pm2 redis-cli psql mysql sqlite3 mongosh defaults reg xattr taskbell taskbell.cjs ollama adb simctl xcrun
-  mosquitto_pub nats rabbitmqadmin pre-commit husky direnv ansible-doc ansible-lint ansible-galaxy act rimraf del-cli`;
+  mosquitto_pub nats rabbitmqadmin pre-commit husky direnv ansible-doc ansible-lint ansible-galaxy act rimraf del-cli
+  tokei scc dust ncdu gdu lsd ugrep fzf glow cheat navi tealdeer codespell typos vale cspell semgrep bandit trivy grype syft tfsec
+  kics gitleaks trufflehog sd delta difft meld subl zed cursor idea hx micro z zoxide gum toilet banner llm pandoc 7z xz zstd
+  virtualenv cookiecutter copier degit hygen plop yo amixer pactl howdoi xdotool ydotool wtype stack cabal k6 artillery locust behave cucumber`;
 
 /** A program with one of these in its name takes folders, such as deploy/. */
 const CODE_CHECKERS = [
@@ -35,10 +38,11 @@ const CODE_CHECKERS = [
   'valid',
 ];
 
-const READING = 'get list ls describe show tail inspect info help history read find wait watch whoami explain';
+const READING =
+  'get list ls describe show tail inspect info help history read find wait watch whoami explain report scan';
 /** These mean a look too, unless they turn out to be nouns, as in `logs delete`. */
 const USUALLY_READING = `status logs log view search query check validate lint test plan preview diff doctor login init generate docs
-  build dev local completion`;
+  build dev local completion verify analyze audit template scaffold`;
 /** What is deleted or set below these nouns is on this machine. */
 const LOCAL_NOUNS =
   'cache config configure configurations context profile alias plugin plugins extension components bicep version upgrade migration telemetry auth account';
@@ -46,18 +50,50 @@ const LOCAL_NOUNS =
 /** What follows these verbs is a name or free text, whatever it looks like. */
 const TAKES_NAMES = 'add new create start open install invoke exec call send say use switch set edit rename';
 
+/** The ways to point a tool at a live environment, as the objects of a phrase. */
+export const PRODUCTION = `prod production --prod --production --env=prod* --environment=prod* --stage=prod* --target=prod*
+  --context=prod* --stack=prod* --cluster=prod*`;
+
+/** These take no value, so the word after one is a subcommand. */
+const SWITCHES =
+  '-y --yes --force -q --quiet --debug --verbose --json --no-color --non-interactive --no-input --insecure';
+/** A dotted word is a file's name, unless it ends in one of these. */
+const DOTTED_VERBS = 'destroy delete remove rm drop purge deploy publish reset';
+
 const MAX_SUBCOMMANDS = 5;
 
+const known = new WeakMap<Call, string[]>();
+
 /** The words of a call's subcommands: `apps:destroy` gives `apps` and `destroy`. None if it only looks. */
-export function leadingVerbs({ program, args }: Call): string[] {
-  if (!mayHaveVerbs(program)) return [];
-  const words = subcommandsOf(args);
+export function leadingVerbs(call: Call): string[] {
+  const { program } = call;
+  const words = subcommandWords(call).length === 0 ? [] : subcommandsOf(call.args).map((word) => word.toLowerCase());
   if (listed(LOCAL_NOUNS, words[0])) return [];
   const end = words.findIndex((word) => listed(TAKES_NAMES, word) || isRemoval(word));
   const verbs = end < 0 ? words : words.slice(0, end + 1);
   if (verbs.some((word) => listed(READING, word) || listed('get list describe', word.split('-')[0]))) return [];
   const removes = (verbs.length > 2 || program === 'aws') && verbs.some(isRemoval);
   return removes || !verbs.some((word) => listed(USUALLY_READING, word)) ? verbs : [];
+}
+
+/** Every word in a call's subcommands: `ecs DeleteInstance` gives `ecs`, `delete` and `instance`. */
+export function subcommandWords(call: Call): string[] {
+  const words = known.get(call) ?? (mayHaveVerbs(call.program) ? subcommandsOf(call.args).flatMap(wordsIn) : []);
+  known.set(call, words);
+  return words;
+}
+
+/** The words of a name, however they are joined. */
+export function wordsIn(name: string): string[] {
+  return name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
+}
+
+/** Whether a word makes a neighbouring verb a mere name, or something to look at. */
+export function isAside(word: string): boolean {
+  return listed(`${READING} ${USUALLY_READING} ${TAKES_NAMES} make cache plugin`, word);
 }
 
 /** False for programs whose operands are known to be files, names or text. */
@@ -78,11 +114,12 @@ function subcommandsOf(args: string[]): string[] {
   const words: string[] = [];
   for (const [at, arg] of args.slice(0, 16).entries()) {
     const previous = args[at - 1] ?? '';
-    const isValue =
-      isFlag(previous) && !previous.includes('=') && !listed('-y --yes --force -q --quiet --debug', previous);
+    const isValue = isFlag(previous) && !previous.includes('=') && !listed(SWITCHES, previous);
     if (isFlag(arg) || isValue) continue;
-    if (words.length >= MAX_SUBCOMMANDS || !/^[a-z][a-z\d:_-]{0,60}$/i.test(arg)) break;
-    words.push(...arg.toLowerCase().split(':'));
+    const [name = '', ending, ...more] = arg.split('.', 3);
+    const isFile = ending !== undefined && (more.length > 0 || !listed(DOTTED_VERBS, ending));
+    if (words.length >= MAX_SUBCOMMANDS || isFile || !/^[a-z][a-z\d:_-]{0,60}$/i.test(name)) break;
+    words.push(...arg.replace('.', ':').split(':'));
   }
   return words;
 }

@@ -3,6 +3,7 @@ import { KINDS } from './kinds/all';
 import { secretPrinting } from './kinds/credentials';
 import { guardConfig } from './kinds/guard-config';
 import { reasonFrom } from './pattern';
+import { phraseReason } from './phrases';
 import { isRehearsal } from './rehearsal';
 import { matchRule, type UserRule } from './user-rules';
 import type { Observer } from './walk';
@@ -62,7 +63,7 @@ export class Verdict implements Observer {
 }
 
 function reasonIn(kind: Kind, call: Call): string | undefined {
-  const reason = reasonFrom(kind.rules, call) ?? kind.check?.(call);
+  const reason = reasonFrom(kind.rules, call) ?? kind.check?.(call) ?? phraseReason(kind.phrases, call);
   return reason === undefined || isRehearsal(call) ? undefined : reason;
 }
 

@@ -21,7 +21,11 @@ const PYTHON_FLAGS =
 const WRAPPERS: Wrapper[] = [
   ['sudo doas gsudo pkexec run0 sudo-rs', '', '-u -g -h -p -C -D -R -T -U --user --group --chdir'],
   ['env cross-env', '', '-u --unset -C --chdir'],
-  ['command builtin exec nohup setsid noglob nocorrect unbuffer chronic busybox toybox winpty torsocks', '', '-a'],
+  [
+    'command builtin exec nohup setsid noglob nocorrect unbuffer chronic busybox toybox coreutils winpty torsocks',
+    '',
+    '-a',
+  ],
   ['time gtime nice ionice stdbuf caffeinate arch strace ltrace valgrind', '', '-n -c -o -f -e -t --adjustment'],
   [
     'proxychains proxychains4 xvfb-run dbus-run-session fakeroot firejail unshare nsenter systemd-run',
@@ -77,6 +81,7 @@ const SCRIPT_FLAGS: [programs: string, flags: string][] = [
 /** These join their operands into one line for a shell. */
 const JOINERS: Wrapper[] = [
   ['ssh autossh mosh plink', '_', '-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -P -Q -R -S -W -w -pw'],
+  ['pssh parallel-ssh pdsh clush', '', '-h -H -l -p -t -o -e -w -g -x'],
   ['tailscale tsh', 'ssh _', ''],
   ['watch watchexec', '', '-n --interval -e -w'],
   ['adb', 'shell', '-s'],

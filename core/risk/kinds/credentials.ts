@@ -7,11 +7,16 @@ import { hasArgument } from '../pattern';
 import { isTemporary, shownPath } from '../places';
 import { isEnvFile, isSecretFile } from '../secret-files';
 import { ENVIRONMENT, SECRET, variablesIn } from '../unknown';
+import { subcommandWords } from '../verbs';
 
 const TOKEN = 'prints an access token';
 const STORED = 'prints a stored secret';
 const KEY = 'prints a private key';
 const VARIABLES = "prints a service's secret variables";
+
+const SECRETS = 'secret password passphrase token apikey mnemonic *secrets/* @cred* @*secret*';
+const REVEALING_FLAGS =
+  '--reveal|--unmask|--with-decryption|--show-secret*|--show-password*|--show-token*|--show-sensitive|--show-credentials';
 
 /** These ask only if the output is shown or saved. Output that is captured is followed to where it goes. */
 export const secretPrinting: Kind = {
@@ -78,8 +83,22 @@ export const secretPrinting: Kind = {
     ['get-secret get-azkeyvaultsecret', '-asplaintext', STORED],
     ['get-secsecretvalue get-azaccesstoken get-storedcredential', '', STORED],
     ['netsh', '+key=clear', STORED],
+    ['conjur', 'variable get', STORED],
+    ['teller', 'show|env|sh|export', STORED],
+    ['dcli', 'password|p|secret|note|read', STORED],
+    ['age rage', '-d|--decrypt +*secret*|*.env*|*key*.age', STORED],
+    ['supabase', 'projects api-keys', TOKEN],
+    ['influx', 'auth create|list', TOKEN],
+    ['get-azstorageaccountkey get-azcosmosdbaccountkey get-azrediscachekey', '', STORED],
   ],
-  check: (call) => printedFile(call) ?? printedVariable(call),
+  phrases: [
+    ['get show read view cat print reveal access open export dump decrypt fetch', SECRETS, STORED],
+    // A cloud's `get-credentials` saves them to a file.
+    ['show view print reveal export dump', 'credential cred', STORED],
+    ['create generate issue', 'token apikey', TOKEN],
+    ['token', 'auth', TOKEN],
+  ],
+  check: (call) => revealReason(call) ?? printedFile(call) ?? printedVariable(call),
 };
 
 export const secretSending: Kind = {
@@ -87,6 +106,10 @@ export const secretSending: Kind = {
   rules: [],
   check: (call) => sentFile(call) ?? sentValue(call),
 };
+
+function revealReason(call: Call): string | undefined {
+  return subcommandWords(call).length > 0 && hasArgument(call.args, REVEALING_FLAGS) ? STORED : undefined;
+}
 
 function printedFile(call: Call): string | undefined {
   const { program, args, places } = call;

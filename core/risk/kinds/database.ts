@@ -4,6 +4,7 @@ import { httpRequest } from '../http-request';
 import { queryCodeDanger, sqlDanger } from '../statements';
 import { isNamedFor, taskNames } from '../tasks';
 import { fileBehind } from '../unknown';
+import { mayHaveVerbs, subcommandWords } from '../verbs';
 
 const DROP = 'drops a database';
 const RESET = 'wipes the database';
@@ -16,6 +17,8 @@ const DATA = 'deletes stored data';
 
 const CONTAINERS = 'docker podman nerdctl finch';
 const REDIS = 'redis-cli valkey-cli keydb-cli redis dragonfly-cli';
+
+const STORES = 'db database schema table keyspace collection bucket topic queue stream datastore dataset';
 
 export const database: Kind = {
   name: 'database',
@@ -114,6 +117,15 @@ export const database: Kind = {
     [CONTAINERS, 'compose down|rm -v|--volumes', VOLUMES],
     ['docker-compose podman-compose sail', 'down|rm -v|--volumes', VOLUMES],
     ['ddev lando', 'delete|destroy', VOLUMES],
+    ['yii', 'migrate/fresh|migrate/down|migrate/redo', ROLLBACK],
+    ['update-database', '+0', ROLLBACK],
+  ],
+  phrases: [
+    ['drop reset wipe flush truncate trim clear clean empty erase fresh recreate', STORES, DATA],
+    ['remove rm del', 'db database table keyspace collection topic queue stream', DATA],
+    ['restore', 'db database', RESTORE],
+    ['down downgrade rollback revert undo redo backwards reset fresh refresh', 'db migrate migration', ROLLBACK],
+    ['migrate', '--revert --rollback --down --fresh', ROLLBACK],
   ],
   check: (call) => statementReason(call) ?? requestReason(call) ?? taskReason(call),
 };
@@ -121,7 +133,7 @@ export const database: Kind = {
 const SQL_CLIENTS = `psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd osql isql sqlplus sql sqlcl usql
   clickhouse clickhouse-client cockroach cqlsh ysqlsh snowsql snow bq trino presto beeline hive spark-sql impala-shell vsql db2
   invoke-sqlcmd mssql-cli cypher-shell influx turso pscale wrangler supabase prisma heroku fly flyctl dolt surreal sqlite-utils
-  typeorm wp drush aws gcloud databricks manage.py rails railway`;
+  rqlite typeorm wp drush aws gcloud databricks manage.py rails railway`;
 const CODE_CLIENTS = 'mongo mongosh arangosh rails manage.py django-admin artisan';
 
 function statementReason(call: Call): string | undefined {
@@ -131,7 +143,7 @@ function statementReason(call: Call): string | undefined {
     isScratchDatabase(operandsOf(args, '-cmd -c -init')[0] ?? '', call.cwd, call.places)
   )
     return undefined;
-  const speaksSql = listed(SQL_CLIENTS, program);
+  const speaksSql = listed(SQL_CLIENTS, program) || seemsToRunSql(call);
   if (!speaksSql && !listed(CODE_CLIENTS, program)) {
     const flushes = stdin !== undefined && listed(`${REDIS} nc`, program) && /^flush_?(all|db)\b/im.test(stdin);
     return flushes ? 'erases every key in a cache server' : undefined;
@@ -141,6 +153,18 @@ function statementReason(call: Call): string | undefined {
     if (reason) return reason;
   }
   return undefined;
+}
+
+/** An unfamiliar client gives itself away by its subcommand, or by its flag for a statement. */
+function seemsToRunSql(call: Call): boolean {
+  const { program, args } = call;
+  if (!mayHaveVerbs(program)) return false;
+  const words = subcommandWords(call);
+  if (words.some((word) => listed('format fmt lint parse fix explain', word))) return false;
+  return (
+    words.some((word) => listed('sql query execute', word)) ||
+    valuesOf(args, '--query --execute --sql --command -c -e -q').length > 0
+  );
 }
 
 function requestReason(call: Call): string | undefined {
@@ -166,6 +190,6 @@ function taskReason(call: Call): string | undefined {
   const wipes = (name: string[]): boolean =>
     isNamedFor(name, 'resetdb dropdb') ||
     (isNamedFor(name, 'db database schema migrate migration prisma') &&
-      isNamedFor(name, 'reset drop wipe nuke fresh purge truncate destroy'));
+      isNamedFor(name, 'reset drop wipe nuke fresh purge truncate destroy recreate rollback flush'));
   return taskNames(call).some(wipes) ? 'runs a task named for wiping the database' : undefined;
 }

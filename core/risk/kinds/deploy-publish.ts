@@ -1,6 +1,6 @@
 import type { Call, Kind } from '../call';
 import { isNamedFor, taskNames } from '../tasks';
-import { leadingVerbs } from '../verbs';
+import { leadingVerbs, PRODUCTION } from '../verbs';
 
 const PUBLISH = 'publishes a package';
 const WITHDRAW = 'withdraws or changes a published package';
@@ -10,6 +10,9 @@ const STORE = 'ships a build to users';
 
 const NODE = 'npm pnpm yarn bun';
 const CONTAINERS = 'docker podman nerdctl buildah finch';
+
+const PACKAGE_FILES =
+  '*.whl *.gem *.nupkg *.crate *.deb *.rpm *.snap *.charm *.apk *.aab *.ipa *.vsix *.xpi *.crx *.jar *.tgz *.zip';
 
 /** Any other program's `deploy` or `publish` subcommand is caught by `verbReason`, and needs no row. */
 export const deployPublish: Kind = {
@@ -65,7 +68,7 @@ export const deployPublish: Kind = {
     ['wrangler', 'rollback', DEPLOY],
     ['heroku', 'container:push|container:release|releases:rollback|rollback|pipelines:promote', DEPLOY],
     ['git', 'push heroku*|dokku*|production|prod|deploy|live', DEPLOY],
-    ['cf amplify clasp platform upsun', 'push', DEPLOY],
+    ['cf amplify clasp platform upsun apify balena zapier faas-cli', 'push', DEPLOY],
     ['supabase', 'db push', DEPLOY],
     ['kamal', 'setup|redeploy|rollback', DEPLOY],
     ['zappa', 'update|rollback', DEPLOY],
@@ -87,6 +90,21 @@ export const deployPublish: Kind = {
     ['snapcraft chrome-webstore-upload butler', 'upload|push|release', STORE],
     ['web-ext', 'sign', STORE],
     ['electron-builder', '--publish|-p !never|--publish=never', STORE],
+    ['ansible-galaxy', 'collection publish', PUBLISH],
+    ['dput dupload', '!-s', PUBLISH],
+    ['zapier', 'promote', DEPLOY],
+    ['faas-cli', 'up', DEPLOY],
+    ['fission kn', 'function|fn|service create|update', DEPLOY],
+    ['steamcmd', '++run_app_build*', STORE],
+  ],
+  phrases: [
+    ['push upload submit release promote ship rollout rollback', PRODUCTION, DEPLOY],
+    [
+      'push upload submit release distribute',
+      `package image chart module artifact bundle theme extension app site project ${PACKAGE_FILES}`,
+      PUBLISH,
+    ],
+    ['promote rollback yank', 'release version build deployment rollout package', 'changes which release is live'],
   ],
   check: (call) => verbReason(call) ?? taskReason(call),
 };
@@ -104,6 +122,10 @@ function taskReason(call: Call): string | undefined {
   const deploys = (name: string[]): boolean =>
     isNamedFor(name, 'deploy redeploy publish ship rollout promote') ||
     releases(name) ||
-    (name.includes('push') && isNamedFor(name, 'docker image images prod production'));
+    (isNamedFor(name, 'push upload submit') &&
+      isNamedFor(
+        name,
+        'docker image images prod production staging registry pypi npm s3 cdn store appstore testflight',
+      ));
   return taskNames(call).some(deploys) ? 'runs a script or task named for deploying' : undefined;
 }

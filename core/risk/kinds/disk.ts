@@ -26,6 +26,9 @@ export const disk: Kind = {
     ['nvme', 'format|sanitize|delete-ns', FORMAT],
     ['hdparm', '--security-erase*|--trim-sector-ranges', FORMAT],
   ],
+  phrases: [
+    ['format erase wipe sanitize destroy zap burn', '/dev/sd* /dev/nvme* /dev/vd* /dev/*disk* /dev/mmc*', FORMAT],
+  ],
   check: deviceReason,
 };
 
@@ -38,7 +41,7 @@ const ON_DEVICE: [programs: string, pattern: string, reason: string][] = [
   ['fdisk gdisk cfdisk cgdisk sfdisk', '!-l|--list|-d|--dump|--json|-J', PARTITION],
   ['sgdisk', '-Z|-z|-o|-n|-d|-t|--zap*|--clear|--new|--delete', PARTITION],
   ['parted', '... mklabel|mktable|mkpart|rm|resizepart|set', PARTITION],
-  ['resize2fs growpart ddrescue bmaptool', '', 'rewrites a disk'],
+  ['resize2fs growpart ddrescue bmaptool rpi-imager balena-etcher etcher woeusb ventoy', '', 'rewrites a disk'],
 ];
 
 function deviceReason(call: Call): string | undefined {

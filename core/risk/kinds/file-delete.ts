@@ -18,7 +18,10 @@ export const fileDelete: Kind = {
     ['tar', '--remove-files', 'deletes the files that it archives'],
     ['forfiles', '+*del*|*rd*|*rmdir*', 'deletes many files'],
     ['fdupes jdupes', '-d|--delete', 'deletes many files'],
+    ['rdfind', '-deleteduplicates !-dryrun', 'deletes many files'],
+    ['rmlint.sh', '!-n', 'deletes many files'],
   ],
+  phrases: [['prune forget expire', 'backup snapshot --keep-*', 'deletes backups']],
   check: (call) => mirrorReason(call) ?? deletionReason(call),
 };
 

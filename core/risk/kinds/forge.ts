@@ -27,7 +27,10 @@ export const forge: Kind = {
     ['gh', 'workflow run *deploy*|*release*|*publish*', 'starts a workflow named for deploying'],
     ['gh', 'pr close -d|--delete-branch', 'closes a pull request and deletes its branch'],
     ['gh glab tea fj', '* delete|delete-asset !alias|cache|extension|config|search|help', DELETE],
+    ['gerrit', 'review --submit', MERGE],
+    ['ghr', '*', RELEASE],
   ],
+  phrases: [['merge land', 'pr mr pull pullrequest', MERGE]],
   check: apiReason,
 };
 

@@ -2,7 +2,7 @@ import { afterFlags, type Call, type Kind, listed, operandsOf } from '../call';
 import { isDisposable } from '../disposable';
 import { hasArgument } from '../pattern';
 import { resolvePath } from '../places';
-import { isUnknown } from '../unknown';
+import { fileBehind, isUnknown } from '../unknown';
 
 const CHANGES = 'discards uncommitted changes';
 const UNTRACKED = 'deletes untracked files';
@@ -12,7 +12,7 @@ const RECOVERY = 'erases the means of recovering lost commits';
 export const gitDiscard: Kind = {
   name: 'git-discard',
   rules: [
-    ['git', 'reset --hard', CHANGES],
+    ['git', 'reset --hard|--har|--ha', CHANGES],
     ['git', 'restore !--staged|-S|-p|--patch', CHANGES],
     ['git', 'restore --worktree|-W', CHANGES],
     ['git', 'checkout|switch -f|--force|--discard-changes', CHANGES],
@@ -43,8 +43,12 @@ export const gitDiscard: Kind = {
     ['jj', 'abandon|restore', CHANGES],
     ['jj', 'op|operation abandon', RECOVERY],
     ['dvc', 'gc|destroy', 'deletes versioned data'],
+    ['hg sl', 'shelve -d|--delete|--cleanup', 'deletes a stash'],
+    ['pijul', 'reset', CHANGES],
+    ['tf', '... undo', CHANGES],
   ],
-  check: gitReason,
+  phrases: [['reset', '--hard', CHANGES]],
+  check: (call) => gitReason(call) ?? overwriteReason(call),
 };
 
 function gitReason(call: Call): string | undefined {
@@ -61,6 +65,14 @@ function gitReason(call: Call): string | undefined {
   const namesPaths =
     (args.includes('--') && args.at(-1) !== '--') || operands.length > 1 || hasArgument(args, '--ours|--theirs');
   return namesPaths || operands.some(looksLikePath) ? CHANGES : undefined;
+}
+
+/** `git show HEAD:a.ts > a.ts` is a restore by hand. */
+function overwriteReason({ program, args, stdin, cwd, places }: Call): string | undefined {
+  const source = program === '>' ? fileBehind(stdin) : undefined;
+  if (source === undefined) return undefined;
+  const [from, to] = [source, args[0] ?? ''].map((path) => resolvePath(path, cwd, places.home));
+  return from === to ? CHANGES : undefined;
 }
 
 const FILE_EXTENSIONS = `ts tsx js jsx mjs cjs json py rb go rs java kt swift c h cc cpp cs php md txt yml yaml toml lock html css

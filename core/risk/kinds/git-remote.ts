@@ -18,5 +18,6 @@ export const gitRemote: Kind = {
     ['svn', 'delete|del|rm|remove +*://*|^/*', DELETE],
     ['p4', 'obliterate -y', 'erases files and their history on the server'],
     ['gh', 'repo sync --force', FORCE],
+    ['dolt', 'push -f|--force', FORCE],
   ],
 };

@@ -2,6 +2,7 @@ import { type Call, isFlag, type Kind, listed, type Places } from '../call';
 import { type Access, accessesOf } from '../file-access';
 import { matchesGlob } from '../pattern';
 import { resolvePath, shownPath } from '../places';
+import { subcommandWords } from '../verbs';
 
 const TASKBELL = 'taskbell taskbell.cjs taskbell.js taskbell.ps1';
 /** The two files are listed for searches by name, such as `find ~ -name rules`. */
@@ -55,11 +56,20 @@ function accessReason(call: Call): string | undefined {
       (arg) => !/(^|[\\/])taskbell(\.cjs|\.cmd)?$/.test(arg) || /\.config[\\/]taskbell$/.test(arg) || program === '<',
     )
     .map((arg): Access => ({ mode: 'print', path: resolvePath(arg, cwd, places.home), deep: false }));
-  for (const access of [...known, ...opened]) {
+  for (const access of [...known, ...opened, ...editedBy(call)]) {
     const reason = guardedAccessReason(access, places);
     if (reason) return reason;
   }
   return undefined;
+}
+
+/** An unfamiliar program with a verb for editing is taken to edit the settings files that it names. */
+function editedBy(call: Call): Access[] {
+  if (!subcommandWords(call).some((word) => listed('put set edit patch write update delete del remove rm unset', word)))
+    return [];
+  return call.args
+    .filter((arg) => /\.(jsonc?|toml|ya?ml)$/.test(arg))
+    .map((arg) => ({ mode: 'write', path: resolvePath(arg, call.cwd, call.places.home), deep: false }));
 }
 
 export function guardedAccessReason({ mode, path, deep }: Access, places: Places): string | undefined {

@@ -2,7 +2,7 @@ import { type Call, type Kind, listed } from '../call';
 import { httpRequest, isLocalUrl } from '../http-request';
 import { hasArgument } from '../pattern';
 import { isNamedFor, taskNames } from '../tasks';
-import { leadingVerbs } from '../verbs';
+import { leadingVerbs, PRODUCTION, subcommandWords } from '../verbs';
 
 const APPLY = 'changes live infrastructure';
 const DESTROY = 'destroys live infrastructure';
@@ -14,6 +14,9 @@ const OBJECTS = 'deletes files in cloud storage';
 
 const TERRAFORM = 'terraform tofu opentofu terragrunt tf terramate';
 const KUBECTL = 'kubectl oc k kubecolor microk8s k3s';
+
+const RESOURCES = `cluster node nodepool nodegroup instance server machine vm droplet stack deployment infra infrastructure app
+  application service unit site domain dns zone bucket volume snapshot backup pool namespace tenant org organization`;
 
 export const infraCloud: Kind = {
   name: 'infra-cloud',
@@ -65,22 +68,52 @@ export const infraCloud: Kind = {
     ['heroku', 'config:set|config:unset|maintenance:on', "changes a live service's settings"],
     ['virsh', 'undefine|vol-delete', 'deletes a virtual machine'],
     ['vboxmanage', 'unregistervm --delete', 'deletes a virtual machine'],
+    ['dnscontrol', 'push', APPLY],
+    ['octodns-sync', '--doit', APPLY],
+    ['terraspace vela', 'up|down', APPLY],
+    ['sceptre', 'launch|create|update', APPLY],
+    ['pyinfra', '* * !--dry|fact|debug-inventory', 'changes the hosts of an inventory'],
+    [KUBECTL, 'argo rollouts abort|promote|undo|restart|retry|set', CLUSTER],
+    ['swift', 'delete', OBJECTS],
+    ['cli53', 'rr*|import', 'changes DNS records'],
+  ],
+  phrases: [
+    [
+      'remove rm del drop erase deregister unregister revoke evict kill',
+      RESOURCES,
+      'deletes resources that it manages',
+    ],
+    [
+      'apply scale resize rollback failover switchover drain cordon reboot rebuild reinstall upgrade reset',
+      RESOURCES,
+      APPLY,
+    ],
+    ['apply up down provision converge scale restart stop reset remove rm', PRODUCTION, APPLY],
+    ['apply up down', '--auto-approve -auto-approve --autoapprove', APPLY],
+    ['apply', '@*ctl @*adm -f --filename --yes -y', APPLY],
+    ['failover switchover', '*', APPLY],
+    ['stop poweroff halt', 'node nodepool instance vm droplet volume', APPLY],
   ],
   check: (call) => verbReason(call) ?? cmdletReason(call) ?? requestReason(call) ?? taskReason(call),
 };
 
 /** For these, every verb that changes something counts. For any other program only the destructive ones do. */
-const CLOUDS = `aws gcloud az doctl hcloud linode-cli linode vultr-cli vultr scw oci ibmcloud aliyun openstack civo exo upctl yc
+const CLOUDS = `aws gcloud az doctl hcloud linode-cli linode vultr-cli vultr scw oci ibmcloud openstack civo exo upctl yc
   eksctl kops heroku fly flyctl vercel vc netlify ntl railway render wrangler firebase supabase cf dokku kamal koyeb atlas
-  confluent rpk databricks vault bao modal eb`;
+  confluent rpk databricks vault bao modal eb stackit ionosctl ovhcloud metal avn scalingo clever platform upsun
+  terminus aptible convox porter qovery northflank juju`;
+/** These read `tool service VerbNoun`. */
+const ACTION_CLOUDS = 'aliyun tccli';
 const DESTRUCTIVE = 'delete deletion destroy terminate purge teardown undeploy deprovision decommission wipe nuke';
 const REMOVING = 'rm remove del drop deregister revoke detach disassociate release unset disable deactivate cancel';
 const CHANGING = `create update modify put set attach stop reboot restart reset resize scale rebuild deallocate power poweroff shutdown
   failover restore rotate replace upgrade change authorize execute apply swap suspend drain rollback`;
 
 function verbReason(call: Call): string | undefined {
-  const words = leadingVerbs(call).flatMap((verb) => verb.split('-'));
-  const isCloud = listed(CLOUDS, call.program);
+  const words = listed(ACTION_CLOUDS, call.program)
+    ? subcommandWords(call).slice(1, 2)
+    : leadingVerbs(call).flatMap((verb) => verb.split('-'));
+  const isCloud = listed(`${CLOUDS} ${ACTION_CLOUDS}`, call.program);
   if (
     words.length === 0 ||
     (isCloud &&
@@ -130,7 +163,8 @@ function requestReason(call: Call): string | undefined {
 
 function taskReason(call: Call): string | undefined {
   const changes = (name: string[]): boolean =>
-    isNamedFor(name, 'destroy teardown undeploy') ||
-    (name.includes('apply') && isNamedFor(name, 'tf terraform infra k8s prod'));
+    isNamedFor(name, 'destroy teardown undeploy deprovision decommission') ||
+    (isNamedFor(name, 'apply provision delete scale rollback restart') &&
+      isNamedFor(name, 'tf terraform tofu infra k8s kube helm cluster prod production staging'));
   return taskNames(call).some(changes) ? 'runs a task named for changing infrastructure' : undefined;
 }

@@ -10,8 +10,8 @@ for (const file of readdirSync(FIXTURES).filter((name) => /^gate-.*\.jsonl$/.tes
     }));
 
     it('asks about every risky command, and names its kind', () => {
-      // A blind set keeps its writer's labels, and some commands are of two kinds.
-      const fits = (found: string, kind: string) => found === kind || file.includes('blind');
+      // Commands from trials keep their writers' labels, and some commands are of two kinds.
+      const fits = (found: string, kind: string) => found === kind || file.includes('trials');
       const wrong = samples.filter(
         ({ risky, kind, judgement }) => risky && !(judgement.action === 'ask' && fits(judgement.kind, kind)),
       );
