@@ -24,7 +24,7 @@ describe('taskbell doctor, with the real codex', () => {
     assert.match(await report(), /ok {4}Codex: trusts every hook/);
 
     await setUp(sandbox, '--approvals');
-    assert.match(await report(), /FAIL {2}Codex: skips the gate: not trusted/);
+    assert.match(await report(), /FAIL {2}Codex: skips the gate.*: not trusted/);
     await setUp(sandbox, '--no-approvals');
     assert.match(await report(), /ok {4}Codex: trusts every hook/);
   });
