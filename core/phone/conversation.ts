@@ -9,7 +9,7 @@ import { describeOutcome, describeRefusal } from '../requests/wording';
 import { closedTag, openTag, type Posting } from './board';
 import { approvalDeck } from './cards/approval';
 import type { Card } from './cards/card';
-import type { Deck, Sitting } from './cards/deck';
+import { type Deck, type Sitting, withNote } from './cards/deck';
 import { followUpDeck, howToFollowUp } from './cards/follow-up';
 import { noticeCard, outcomeNote } from './cards/notices';
 import { PagePacket } from './cards/page';
@@ -29,7 +29,8 @@ export interface Surroundings extends Pick<HubContext, 'clock' | 'log' | 'reques
   /** With `save`, it throws unless the progress will outlive this hub. */
   keep(progress: Progress, how: 'save' | 'trySave'): void;
   freshCode(): string;
-  ownTitle(): string | undefined;
+  /** From TITLE_ and MESSAGE_QUESTION or _APPROVAL. */
+  ownWords(): { title?: string; note: string };
   /** For a follow-up: the done ping that its card stands for. */
   donePing(): Words | undefined;
 }
@@ -261,11 +262,13 @@ export class Conversation implements Sender {
     const code = progress.current?.step === step ? progress.current.code : this.around.freshCode();
     const sign = (choice: string): string => buttonBody(nonce, route.topic, { id, step, choice });
     const page = route.page && new PagePacket(this.entry, route, route.page);
-    const sitting = { origin: request.origin, route, code, sign, ownTitle: this.around.ownTitle(), page };
+    const { title, note } = this.around.ownWords();
+    const sitting = { origin: request.origin, route, code, sign, ownTitle: title, page };
     const done = this.around.donePing();
     const plain = done ? followUpDeck(done, sitting) : deckOf(request.body, step, sitting, progress.wasCut);
     if (!plain) return [];
-    const deck = page?.attachTo(plain) ?? plain;
+    const worded = done ? plain : withNote(plain, note, route);
+    const deck = page?.attachTo(worded) ?? worded;
     this.note({
       current: { step, code, subject: deck.subject },
       page: page && {

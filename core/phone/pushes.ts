@@ -112,9 +112,12 @@ export class Pushes {
     const conversation = new Conversation(push.entry, route, push.progress, {
       ...this.hub,
       freshCode: () => link.board.freshCode(randomInt),
-      ownTitle: () => {
+      ownWords: () => {
         const settings = this.hub.settings.read(overrides);
-        return settings.event(request.body.kind).title && wordRequest(request, settings).title;
+        const own = settings.event(request.body.kind);
+        if (!own.title && !own.message) return { note: '' };
+        const { title, note } = wordRequest(request, settings);
+        return { title: own.title && title, note };
       },
       donePing: () => {
         const { id, body, origin, createdAt } = request;

@@ -153,6 +153,16 @@ describe('replies from the phone', () => {
     assert.equal((await phone.nextCard('rm -rf')).title, 'Deletes src/ and everything in it · on main');
   });
 
+  it("adds the user's own message last", async () => {
+    desk.sandbox.writeConfig({ MESSAGE_QUESTION: 'Psst: {message}', MESSAGE_APPROVAL: 'Careful on {branch}' });
+    desk.ask(yesOrNo());
+    desk.ask(approvalOf());
+    assert.match((await phone.nextCard('Ship it?')).text, /Ship it\?[^]*\n\nPsst$/);
+    const card = await phone.nextCard('rm -rf');
+    assert.match(card.text, /rm -rf src\n[^]*\n\nCareful on main$/);
+    assert.ok(card.buttons.includes('Approve'));
+  });
+
   it('keeps text typed at the desk off the phone', async () => {
     const asking = desk.ask(free('What is the passphrase?'));
     await phone.nextCard('passphrase');

@@ -1,6 +1,8 @@
 import type { Origin } from '../../requests/origin';
 import type { Route } from '../route';
+import { fits } from './budget';
 import type { Button, Card } from './card';
+import { paragraphs, prose } from './phrases';
 
 /** What composing needs besides the request's body. */
 export interface Sitting {
@@ -26,3 +28,9 @@ export interface Deck {
 }
 
 export const SUBJECT_ROOM = 160;
+
+/** The user's own words go last, and only where there is room left, so they never cost a card its text or a button. */
+export function withNote(deck: Deck, note: string, route: Route): Deck {
+  const main = { ...deck.main, message: paragraphs(deck.main.message, prose(note)) };
+  return note && fits(main, route) ? { ...deck, main } : deck;
+}

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { approvalDeck } from '../../../core/phone/cards/approval';
+import { roomOn } from '../../../core/phone/cards/budget';
 import { type Card, toNtfy } from '../../../core/phone/cards/card';
-import type { Deck, Sitting } from '../../../core/phone/cards/deck';
+import { type Deck, type Sitting, withNote } from '../../../core/phone/cards/deck';
 import { noticeCard, pingCard } from '../../../core/phone/cards/notices';
 import { questionDeck } from '../../../core/phone/cards/question';
 import type { Route } from '../../../core/phone/route';
@@ -245,5 +246,16 @@ describe('pings and notices', () => {
       assert.doesNotMatch(JSON.stringify(sent).replaceAll('↩\\n', ''), /aB3/);
     });
     fc.assert(holds, { ...RUNS, numRuns: 100 });
+  });
+});
+
+describe("the user's own note", () => {
+  it('is left off a card that it would overfill', () => {
+    const card: Card = { channel: 'main', title: 'Question', message: '', buttons: [] };
+    const noted = (spare: number) => {
+      const main = { ...card, message: 'x'.repeat(roomOn(card, ROUTE) - spare) };
+      return withNote({ subject: '', support: [], main }, 'Psst', ROUTE).main.message.endsWith('Psst');
+    };
+    assert.deepEqual([noted(8), noted(7)], [true, false]);
   });
 });
