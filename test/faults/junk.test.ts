@@ -65,10 +65,14 @@ describe('junk', () => {
 
     const nested = `${'['.repeat(100_000)}${']'.repeat(100_000)}`;
     const lines = [...noise(20), 'GET / HTTP/1.1\r\n\r', 'null', nested, `{"call":1,"name":"open","params":${nested}}`];
-    for (const line of [...lines, 'x'.repeat(3 * LONGEST_CALL)]) {
+    for (const line of lines) {
       assert.equal(await send(line, '\n'), '');
       await send(hello, line, '\n');
     }
+
+    const endless = connect(address).on('error', () => {});
+    endless.resume().write(hello + 'x'.repeat(LONGEST_CALL + 1));
+    await until('the hub to hang up on an endless line', () => endless.destroyed);
 
     const names = [...Object.keys(CALLS).filter((name) => name !== 'retire'), '__proto__', 'constructor', ''];
     const value = fc.jsonValue({ maxDepth: 2 });
