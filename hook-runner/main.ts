@@ -33,4 +33,4 @@ function crash(error: unknown): void {
 }
 
 process.on('uncaughtException', crash);
-runHook(thisMachine(), agent, role, argument).then(leave, crash);
+runHook(thisMachine(), agent, role, role === 'wake' ? undefined : argument).then(leave, crash);

@@ -71,7 +71,13 @@ function entries(setup: Setup): ConfigEntry[] {
 
 /** Never with `args`: other agents run these entries too and drop them, and a bare cmd.exe would run the payload. */
 function handler(setup: Setup, role: Role): Record<string, Json> {
-  return { type: 'command', command: hookLine(setup, 'claude-code', role, 'any'), timeout: TIMEOUT_SECONDS[role] };
+  // PowerShell would turn the status that wakes into 1. Git Bash takes this as a plain exit, and cmd as spare arguments.
+  const ending = role === 'wake' && setup.machine.platform === 'win32' ? ' ; exit $LASTEXITCODE' : '';
+  return {
+    type: 'command',
+    command: hookLine(setup, 'claude-code', role, 'any') + ending,
+    timeout: TIMEOUT_SECONDS[role],
+  };
 }
 
 function news(payload: Payload): News {

@@ -4,8 +4,11 @@ import type { Machine } from '../machine';
 import { layoutOf } from './layout';
 import { quotePosix, quotePowerShell } from './quoting';
 
-/** PowerShell turns every failure into status 1, after which most agents run the command. */
-const KEEP_BLOCK = '; if (-not $?) { exit 2 }';
+/** PowerShell turns every failure into status 1, after which most agents run the command, and none wakes. */
+const ENDINGS = new Map<string | undefined, string>([
+  ['gate', '; if (-not $?) { exit 2 }'],
+  ['wake', '; exit $LASTEXITCODE'],
+]);
 
 /** How agents' configs name the launcher. Its arguments are plain words, so only the path needs quoting. */
 export function launcherOf(machine: Machine): Launcher {
@@ -14,7 +17,7 @@ export function launcherOf(machine: Machine): Launcher {
   const posixLine = (args: string[]): string =>
     [quotePosix(onWindows ? path.replaceAll('\\', '/') : path), ...args].join(' ');
   const powerShellLine = (args: string[]): string =>
-    ['&', quotePowerShell(path), ...args].join(' ') + (args.at(-1) === 'gate' ? KEEP_BLOCK : '');
+    ['&', quotePowerShell(path), ...args].join(' ') + (ENDINGS.get(args.at(-1)) ?? '');
   return {
     exec(args) {
       if (onWindows) return throughCmd(machine, path, args);

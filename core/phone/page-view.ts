@@ -13,6 +13,7 @@ import type { Route } from './route';
 
 const AT_THE_DESK = 'so it can be approved only at the desk.';
 const CUT = '\n\n⟨The middle is cut here. All of it is in the TaskBell inbox.⟩\n\n';
+const LAST_MESSAGE_LENGTH = 2000;
 const PREVIEW_ROOM = 1000;
 /** For the number that tells two labels apart. */
 const NUMBER_ROOM = '30. '.length;
@@ -69,7 +70,8 @@ function approvalOf({ body, flaw }: Outgoing, roomBeside: (shown: ApprovalBody) 
 
 /** The questions come first, but leave the context a third of the room if it needs that much. */
 function questionsOf(body: QuestionBody, roomBeside: (shown: QuestionBody) => number): QuestionBody {
-  const context = prose(body.context ?? '');
+  // A last message was cut before it was masked, so its end may hold half a secret.
+  const context = shorten(prose(body.context ?? ''), body.followUp ? LAST_MESSAGE_LENGTH : Infinity);
   const withTexts = (texts: string[], shownContext: string): QuestionBody => ({
     kind: 'question',
     questions: body.questions.map(({ options, multiSelect, allowFreeText }) => ({

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { codeOn } from '../phone/desk';
 import { needsAgent } from '../rig/agents/agent';
+import { HOOK_LOG } from '../rig/hook-calls';
 import { needs } from '../rig/programs';
 import { until } from '../rig/until';
-import { codeOn, hooksEnd, steer, type Steered } from './steer-session';
+import { hooksEnd, steer, type Steered } from './steer-session';
 
 describe("steering Claude Code's terminal UI", function () {
   this.timeout(90_000);
@@ -86,9 +88,9 @@ describe("steering Claude Code's terminal UI", function () {
     s.configure({ GATE_TIMEOUT: '1', ASK_TIMEOUT: '1' });
     s.sandbox.write(s.inProject('kept/file'), 'text');
     const done = await s.turn({ shell: 'rm -r kept' }, { shell: 'touch patient' });
-    await s.phone.nextCard(/Expired[^]*touch patient/);
+    await until('the second request to expire', () => s.sandbox.read(HOOK_LOG).includes('left to the desk: Expired'));
     await hooksEnd(s.sandbox, /prompt/);
-    s.configure({});
+    s.configure({ GATE_TIMEOUT: '600', ASK_TIMEOUT: '3600' });
     await s.terminal.answerDialog('Do you want', 'Enter');
     await done();
     assert.match(s.agent.model.results[0]!, /did not answer within/);
@@ -121,6 +123,18 @@ describe("steering Claude Code's terminal UI", function () {
     assert.ok(!JSON.stringify(await s.ntfy.events(`${s.ntfy.topic},${s.ntfy.topic}-d`)).includes('private thoughts'));
   });
 
+  it("shows an edit's diff with SHARE_DIFFS", async () => {
+    s.configure({ SHARE_DIFFS: '1' });
+    const file_path = s.sandbox.write(s.inProject('cart.ts'), 'floor\n');
+    const edit = { tool: 'Edit', input: { file_path, old_string: 'floor', new_string: 'round' } };
+    const done = await s.turn({ tool: 'Read', input: { file_path } }, edit);
+    const review = await (await s.card('Edit cart.ts', 'Review')).open('Review');
+    await (await review.nextCard(/-floor\n\+round/)).tap('Approve');
+    await done();
+    assert.equal(s.sandbox.read(file_path), 'round\n');
+    assert.deepEqual(await s.audited('Edit cart.ts'), ['approved phone confirmed']);
+  });
+
   it('shows a plan in full, sends it back with a comment, and approves it', async () => {
     s.configure({ SHARE_DIFFS: '1' });
     const exit = { tool: 'ExitPlanMode', input: {} };
@@ -141,6 +155,7 @@ describe("steering Claude Code's terminal UI", function () {
     await done();
     assert.match(s.agent.model.results.at(-2)!, /add docs too/);
     assert.match(s.agent.model.results.at(-1)!, /approved/);
+    await s.phone.nextCard(/Approved from the phone, and the agent took it[^]*Plan/);
   });
 
   it('starts a turn from a reply, again and again, but only with the code of the latest', async () => {

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { pathsOf } from '../../core/paths';
+import { codeOn } from '../phone/desk';
 import { needsAgent } from '../rig/agents/agent';
 import { machineOf, sitAtDesk } from '../rig/hub-client';
 import { needs } from '../rig/programs';
 import { until } from '../rig/until';
-import { codeOn, hooksEnd, steer, type Steered } from './steer-session';
+import { hooksEnd, steer, type Steered } from './steer-session';
 
 const DIALOG = 'Would you like to';
 const escalated = (shell: string) => ({

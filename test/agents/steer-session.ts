@@ -24,14 +24,7 @@ export async function steer(
     ...set,
     terminal,
     configure(changes: Record<string, string>) {
-      sandbox.writeConfig({
-        ...set.ntfy.config,
-        PHONE_DELAY: '0',
-        APPROVALS: '1',
-        FOLLOW_UPS: '1',
-        ...config,
-        ...changes,
-      });
+      sandbox.writeConfig(changes);
       phoneDelayMs = Number(changes.PHONE_DELAY ?? 0) * 1000;
     },
     /** Being away is nothing but time without input. */
@@ -70,8 +63,4 @@ export function hooksEnd(sandbox: Sandbox, roles: RegExp) {
   return until(`no ${roles} hook to be left`, () => left().length === 0, {
     seen: () => [left(), sandbox.readJsonLines(HOOK_LOG).slice(-5)],
   });
-}
-
-export function codeOn({ text }: { text: string }): string {
-  return /[Tt]ype:? (\w\d{2,3}) /.exec(text)![1]!;
 }

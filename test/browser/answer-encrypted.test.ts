@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import type { Browser } from 'playwright-core';
+import { bodyAbout } from '../../core/agents/own-prompts';
 import { buttonBody } from '../../core/phone/taps';
+import { followUpBody } from '../../core/requests/follow-up';
 import { pingContent } from '../../core/requests/ping-content';
 import { randomText } from '../../core/sealing/sealing';
 import { APPROVED, answered, openDesk } from '../phone/desk';
 import { startBrowser } from '../rig/browser';
-import { approvalOf, yesOrNo } from '../rig/fake-hub';
+import { approvalOf, draftOf, yesOrNo } from '../rig/fake-hub';
 import { startFaultProxy } from '../rig/fault-proxy';
 import { type Ntfy, startNtfy } from '../rig/ntfy';
 import { startPhone } from '../rig/phone';
@@ -46,6 +48,30 @@ describe('encryption', () => {
     const needsYou = async () => (await phone.nextCard('An agent needs you.')).link('Open');
     return { tap, desk, page, phone, needsYou, keyLink, link, key: link.slice(-43) };
   }
+
+  it('carries an edit and a follow-up, and shows whether the agent took the answer', async () => {
+    const { desk, page, phone, needsYou } = await pair();
+    const call = { key: 'edit', dialog: 'racing' } as const;
+    desk.ask(bodyAbout('Edit a.ts', { type: 'edit', content: '+secret-plans' }), { call });
+    await page.goto(await needsYou());
+    await page.getByText('+secret-plans').waitFor();
+    await button(page, 'Approve').click();
+    await page.getByText('sent to the agent').waitFor();
+    await desk.agent.call('fate', { source: desk.source, key: call.key, fate: 'ran' });
+    await page.getByText('the agent took it').waitFor();
+
+    desk.sandbox.writeConfig({ FOLLOW_UPS: '1' });
+    const report = { source: desk.source, overrides: {} };
+    const followUp = draftOf(followUpBody('Tests pass.'), { source: desk.source });
+    await desk.agent.call('report', { ...report, event: { type: 'finished', message: '', background: [] }, followUp });
+    await page.goto((await phone.nextCard('An agent has finished.')).link('Open'));
+    await page.getByLabel('Type the next instruction').fill('Ship it');
+    await button(page, 'Send').click();
+    await page.getByText('Answered from the phone, sent').waitFor();
+    await desk.agent.call('report', { ...report, event: { type: 'ended' } });
+    await heading(page, 'Not delivered');
+    assert.doesNotMatch(JSON.stringify(phone.events), /secret-plans|Tests pass|Ship it/);
+  });
 
   it('shows ntfy nothing of requests, answers, outcomes or pings, and no one the key', async () => {
     const { tap, desk, page, phone, needsYou, key } = await pair();

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { bodyAbout } from '../../core/agents/own-prompts';
+import { followUpBody } from '../../core/requests/follow-up';
 import { approvalOf, draftOf, yesOrNo } from '../rig/fake-hub';
 import { hubClient, sitAtDesk } from '../rig/hub-client';
 import { needs } from '../rig/programs';
@@ -45,6 +47,30 @@ describe('taskbell inbox on a terminal', function () {
     await terminal.type('q');
     await terminal.press('Enter');
     assert.equal(await terminal.exitCode(), 0);
+  });
+
+  it("shows an edit's diff before it asks, and takes a next instruction", async () => {
+    const { sandbox, terminal, agent } = await start();
+    sandbox.writeConfig({ FOLLOW_UPS: '1' });
+    const edit = agent.ask(draftOf(bodyAbout('Edit a.ts', { type: 'edit', content: '-old\n+new' }))).outcome;
+    await terminal.waitFor('1 waiting');
+    const next = agent.ask(draftOf(followUpBody('All tests pass.'))).outcome;
+    await terminal.waitFor(/Ready for a next instruction\n +2\. Robot/);
+    await terminal.submit('1');
+    assert.match(await terminal.waitFor('Make this edit? yes, no'), /│ -old\n {2}│ \+new/);
+    await terminal.submit('yes');
+    await terminal.waitFor('#1: Approved');
+    await terminal.submit('2');
+    await terminal.waitFor('do next?');
+    await terminal.submit('Open a pull request');
+    await terminal.waitFor('#2: Answered in the terminal, sent to the agent');
+    assert.equal((await edit).status, 'approved');
+    assert.deepEqual(await next, {
+      status: 'answered',
+      answers: [['Open a pull request']],
+      surface: 'terminal',
+      delivery: 'sent',
+    });
   });
 
   it('says who won, and gives a half-typed yes to no other request', async () => {
