@@ -8,9 +8,13 @@ import type { Admit } from './admission';
 import type { HubContext } from './context';
 import type { Dialogs } from './dialogs';
 
+/** After this many prompts in a row that never became a dialog we understand, the interface has probably changed. */
+const MOST_MISSES = 2;
+
 /** The sessions whose dialogs the hub sits in on, through the agent's channel. For those it is the asker. */
 export class Seats {
   private readonly bySession = new Map<string, Promise<Seat | undefined>>();
+  private readonly misses = new Map<string, number>();
   private disposed = false;
 
   constructor(
@@ -18,7 +22,10 @@ export class Seats {
     private readonly dialogs: Dialogs,
     private readonly admit: Admit,
   ) {
-    hub.sessions.left.add(({ key }) => void this.bySession.get(key)?.then((seat) => seat?.dispose()));
+    hub.sessions.left.add(({ key }) => {
+      this.misses.delete(key);
+      void this.bySession.get(key)?.then((seat) => seat?.dispose());
+    });
     // The agent offers its open dialogs to each newcomer, so the cards on the phone stay valid.
     for (const { request, overrides } of hub.requests.listOpen()) {
       if (request.call?.dialog === 'racing') void this.seatFor(request.origin, overrides);
@@ -28,7 +35,12 @@ export class Seats {
   /** Whether this prompt will be mirrored once its dialog shows. */
   async take({ source, overrides, body, call }: RequestDraft): Promise<boolean> {
     // A subagent's dialogs are not those of its parent's session.
-    return !call?.outlivesTurn && Boolean((await this.seatFor(source, overrides))?.expect(body));
+    if (call?.outlivesTurn) return false;
+    const session = sessionKey(source);
+    const missed = this.misses.get(session) ?? 0;
+    if (missed >= MOST_MISSES || !(await this.seatFor(source, overrides))?.expect(body)) return false;
+    this.misses.set(session, missed + 1);
+    return true;
   }
 
   dispose(): void {
@@ -57,6 +69,7 @@ export class Seats {
       const earlier = this.hub.requests.get(id);
       const body = earlier?.request.body ?? offered;
       if (!body || this.disposed) return;
+      this.misses.delete(session);
       keys.set(id, key);
       const expiresAt = this.hub.clock.now() + this.hub.settings.read(overrides).get('ASK_TIMEOUT') * 1000;
       const call = { key, dialog: 'racing', outlivesTurn: true } as const;

@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { WebSocketServer } from 'ws';
 import type { ApprovalBody } from '../../core/requests/request';
 import { describeOutcome } from '../../core/requests/wording';
+import { onCleanup } from '../rig/cleanup';
 import { APPROVALS_LOG, beforeCommand, fixture, HOOK_LOG, startHook } from '../rig/hook-calls';
 import { sitAtDesk } from '../rig/hub-client';
 import { createSandbox, type Sandbox } from '../rig/sandbox';
@@ -122,6 +126,32 @@ describe("the hooks for an agent's own prompts", () => {
     }
     assert.match(await replyTo({}), /"behavior":"allow"/);
     assert.equal(await replyTo({}), '');
+  });
+
+  it('take over from an app server whose dialogs never come', async () => {
+    sandbox.writeConfig({ NTFY_TOPIC: 'unused-topic' });
+    const transcript_path = sandbox.write('.codex/sessions/2027/a.jsonl', '');
+    const payload = fixture('codex/PermissionRequest', { transcript_path });
+    const server = createServer();
+    const clients = new WebSocketServer({ server }).on('connection', (client) => {
+      client.on('message', (data: Buffer) => {
+        const { id } = JSON.parse(data.toString());
+        if (id) client.send(JSON.stringify({ id, result: { data: [payload.session_id] } }));
+      });
+    });
+    mkdirSync(sandbox.path('.codex/app-server-control'));
+    await once(server.listen(sandbox.path('.codex/app-server-control/app-server-control.sock')), 'listening');
+    onCleanup(() => {
+      for (const client of clients.clients) client.terminate();
+      server.close();
+    });
+
+    for (let misses = 0; misses < 2; misses++) {
+      await startHook(sandbox, 'codex prompt', payload).done;
+      assert.match(sandbox.readJsonLines(HOOK_LOG).at(-1).detail, /the hub mirrors/);
+    }
+    startHook(sandbox, 'codex prompt', payload);
+    assert.equal((await sitAtDesk(sandbox).request()).call?.dialog, 'held');
   });
 
   it('say on the receipt that Cursor may ask again', async () => {
