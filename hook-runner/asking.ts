@@ -5,6 +5,7 @@ import type { Gated, Ruling } from '../core/logs/approvals-log';
 import type { Paths } from '../core/paths';
 import type { RequestDraft } from '../core/requests/request';
 import { describeOutcome } from '../core/requests/wording';
+import { offerForCache } from './code-cache';
 import { until } from './deadline';
 
 /** The hub expires a request itself. This much later, it is not going to. */
@@ -39,6 +40,7 @@ export function ask(
 /** The masking rules are loaded only now, so that they do not delay the question. */
 export async function audit(paths: Paths, gated: Gated, ruling: Ruling): Promise<void> {
   (await import('../core/logs/approvals-log')).logDecision(paths, gated, ruling);
+  if ('surface' in ruling) offerForCache('answered');
 }
 
 export function summary(ruling: Ruling): string {

@@ -1,14 +1,17 @@
-// The loader saves V8's code cache once, with whatever that one call has compiled. So it must be a typical call.
+// The loader's code cache holds what earlier calls have compiled: the first that went each of the usual ways.
 
-let offer: (() => unknown) | undefined;
+let offer: { kind: string; more: () => unknown } | undefined;
 
-/** Says that this call went the usual way. `compileMore` runs only if a cache is about to be saved. */
-export function offerForCache(compileMore: () => unknown = () => {}): void {
-  offer = compileMore;
+/** Says which way this call went. `more` runs only if the cache is about to be saved. */
+export function offerForCache(kind: string, more: () => unknown = () => {}): void {
+  offer = { kind, more };
 }
 
-/** Called by the loader. False means that it should wait for another call. */
-export function prepareCache(): boolean {
-  offer?.();
-  return offer !== undefined;
+/** For the loader. A call that went no usual way, such as a self-check, would only make the cache slower to read. */
+export function kindOfRun(): string | undefined {
+  return offer?.kind;
+}
+
+export function compileMore(): void {
+  offer?.more();
 }

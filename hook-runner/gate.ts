@@ -45,7 +45,7 @@ export function assess(call: Call, settings: Settings, onOrdinary?: typeof offer
   const scene: Scene = { cwd, home: machine.home, shell: isCommand ? action.shell : 'bash', guarded, rules };
   let judgement = judge(action, scene);
   if (isCommand && judgement.action === 'pass')
-    onOrdinary?.(() => EVERYDAY.map((command) => judgeCommand(command, scene)));
+    onOrdinary?.('ordinary', () => EVERYDAY.map((command) => judgeCommand(command, scene)));
   if (judgement.action === 'pass' && isCommand && settings.get('GATE_ALL')) {
     judgement = { action: 'ask', kind: 'gate-all', reason: 'needs approval, like every command while GATE_ALL is on' };
   }

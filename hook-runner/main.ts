@@ -6,7 +6,7 @@ import { thisMachine } from '../core/machine';
 import { runHook } from './hook';
 import { isStdinStuck } from './stdin';
 
-export { prepareCache } from './code-cache';
+export { compileMore, kindOfRun } from './code-cache';
 
 /** To a gate's caller this means "block". After a crash, a `wake` hook must not wake and no other may block. */
 const BLOCK = 2;

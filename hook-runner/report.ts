@@ -33,7 +33,7 @@ async function send(call: Call, events: AgentEvent[]): Promise<Conclusion> {
       const followUp = event.type === 'finished' ? await followUpFor(call) : undefined;
       done.push((await hub.call('report', { source, event: cut(event), overrides, followUp })).did);
     }
-    offerForCache();
+    offerForCache(events[0]?.type ?? 'report');
     return noOpinion('reported', done.join('; '));
   } catch (error) {
     return noOpinion('failed', messageOf(error));

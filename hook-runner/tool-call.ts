@@ -2,6 +2,7 @@ import { keyOf } from '../core/agents/call-key';
 import { steeringOf } from '../core/agents/steering';
 import { detachedClient } from '../core/hub/detached';
 import { type Call, type Conclusion, noOpinion } from './call';
+import { offerForCache } from './code-cache';
 import { until } from './deadline';
 import { sourceOf } from './source';
 
@@ -21,5 +22,6 @@ export async function toolRan(call: Call): Promise<Conclusion> {
     startedAt,
   });
   const reply = await until(Date.now() + PATIENCE_MS, told, undefined);
+  if (reply) offerForCache('tool');
   return reply ? noOpinion('reported', reply.did) : noOpinion('failed', 'the hub did not reply');
 }

@@ -1,9 +1,11 @@
-// The hub as a process of its own, for when no editor hosts it.
+// The hub as a process of its own, for when no editor hosts it. The extension takes `hostHub` from this bundle too.
 import { writeSync } from 'node:fs';
 import { messageOf } from '../core/errors';
 import { hostHub } from '../core/hub/hub';
 import { thisMachine } from '../core/machine';
 import { pathsOf } from '../core/paths';
+
+export { hostHub };
 
 async function main(): Promise<void> {
   const hub = await hostHub(thisMachine(), 'detached');
@@ -26,8 +28,10 @@ function tellStarter(problem: string): void {
   }
 }
 
-main().catch((error: unknown) => {
+function giveUp(error: unknown): void {
   const folder = pathsOf(thisMachine()).hub;
   tellStarter(`The hub cannot start (${messageOf(error)}). Check that ${folder} is writable and the disk has space.`);
   process.exit(1);
-});
+}
+
+if (require.main === module) main().catch(giveUp);

@@ -10,6 +10,7 @@ import { replaceFile } from '../core/private-files';
 const WARM_MS = 2000;
 const LAUNCHER_WATCH_MS = 200;
 const LAST_WORDS_MS = 1000;
+const NEWLINE = 10;
 
 const [name = ''] = process.argv.splice(2, 1);
 const bundle = join(__dirname, `${name}.cjs`);
@@ -20,14 +21,14 @@ const { source, stamp } = readBundle();
 // A gate and an event run different parts of the hook.
 const role = process.argv[3] === 'gate' ? 'gate' : name;
 const cacheFile = join(__dirname, 'cache', `${role}-${process.versions.v8}-${process.version}-${process.arch}`);
-const cachedData = readCache();
-const script = new Script(source, { filename: bundle, cachedData });
-if (!cachedData || script.cachedDataRejected) saveCacheWhenWarm();
+const cache = readCache();
+const script = new Script(source, { filename: bundle, cachedData: cache?.data });
+saveCacheWhenWarm(cache && !script.cachedDataRejected ? cache.kinds : []);
 if (name === 'hook') endWithLauncher();
 script.runInThisContext()(exports, require, module, bundle, __dirname);
 
 /** The bundle as a function. It is read into its place between the brackets, since each copy of it shows in the time. */
-function readBundle(): { source: string; stamp: Buffer } {
+function readBundle(): { source: string; stamp: string } {
   const [opening, closing] = ['(function(exports,require,module,__filename,__dirname){', '\n})'];
   const descriptor = openSync(bundle, 'r');
   const { size, ino, mtimeMs, ctimeMs } = fstatSync(descriptor);
@@ -36,39 +37,44 @@ function readBundle(): { source: string; stamp: Buffer } {
   closeSync(descriptor);
   // An empty hook would end well, which an agent takes for "no objection".
   if (size === 0 || length < size) throw new Error(`${bundle} is empty or cut short`);
+  // A #! line is legal only at the very start.
+  if (name === 'taskbell') text.write('//', opening.length);
   text.write(closing, opening.length + size);
-  return { source: text.toString(), stamp: Buffer.from(`${size} ${ino} ${mtimeMs} ${ctimeMs}`) };
+  return { source: text.toString(), stamp: `${size} ${ino} ${mtimeMs} ${ctimeMs}` };
 }
 
 /**
- * V8 checks only the length of the source, and may crash on damaged data. So the file holds the data twice and then
- * the bundle's stamp: comparing them takes a fraction of the time that loading a hash function would.
+ * V8 checks only the length of the source, and may crash on damaged data. So the file holds the data twice: comparing
+ * the two takes a fraction of the time that loading a hash function would. Its last line is the bundle's stamp and the
+ * kinds of run that the data has been through.
  */
-function readCache(): Buffer | undefined {
+function readCache(): { data: Buffer; kinds: string[] } | undefined {
   try {
     const saved = readFileSync(cacheFile);
-    const size = (saved.length - stamp.length) / 2;
-    const data = saved.subarray(0, size);
-    return data.equals(saved.subarray(size, 2 * size)) && stamp.equals(saved.subarray(2 * size)) ? data : undefined;
+    const end = saved.lastIndexOf(NEWLINE);
+    const [savedStamp, ...kinds] = saved.toString('utf8', end + 1).split(',');
+    const data = saved.subarray(0, end / 2);
+    return savedStamp === stamp && data.equals(saved.subarray(end / 2, end)) ? { data, kinds } : undefined;
   } catch {
     return undefined;
   }
 }
 
-function saveCacheWhenWarm(): void {
-  const timer = setTimeout(save, WARM_MS).unref();
-  process.once('exit', save);
+/** The first run of each kind adds what it has compiled. A bundle that does not name its kinds has one. */
+function saveCacheWhenWarm(kinds: string[]): void {
+  if (name !== 'hook') setTimeout(save, WARM_MS).unref();
+  process.on('exit', save);
 
   function save(): void {
-    clearTimeout(timer);
-    process.off('exit', save);
     try {
-      // A bundle can decline a run that was not typical of it.
-      if (module.exports.prepareCache?.() === false) return;
+      const kind: string | undefined = module.exports.kindOfRun ? module.exports.kindOfRun() : 'start';
+      if (kind === undefined || kinds.includes(kind)) return;
+      kinds.push(kind);
+      module.exports.compileMore?.();
       // Not recursive, so that a runtime that has just been removed stays removed.
       if (!existsSync(dirname(cacheFile))) mkdirSync(dirname(cacheFile));
       const data = script.createCachedData();
-      replaceFile(cacheFile, Buffer.concat([data, data, stamp]));
+      replaceFile(cacheFile, Buffer.concat([data, data, Buffer.from(`\n${[stamp, ...kinds].join()}`)]));
     } catch {
       // A read-only or full disk costs only speed.
     }

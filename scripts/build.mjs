@@ -33,8 +33,8 @@ const forBrowser = {
 };
 
 // What the extension imports only when it needs it. As files of their own, they are not even parsed at activation.
+// So is the hub, which it takes from the bundle that the hub's own process runs.
 const EXTENSION_PARTS = {
-  'extension-hub': 'core/hub/hub.ts',
   'extension-runtime': 'core/install/runtime.ts',
   'extension-flows': 'extension/flows/all.ts',
 };
@@ -44,7 +44,8 @@ const extensionParts = {
   setup({ onResolve }) {
     onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
       const isWanted = ([, file]) => join(root, file) === join(resolveDir, `${path}.ts`);
-      const part = kind === 'dynamic-import' && Object.entries(EXTENSION_PARTS).find(isWanted);
+      const parts = { ...EXTENSION_PARTS, hub: 'core/hub/hub.ts' };
+      const part = kind === 'dynamic-import' && Object.entries(parts).find(isWanted);
       return part ? { path: `./${part[0]}.cjs`, external: true } : undefined;
     });
   },

@@ -5,7 +5,9 @@ import { readLines } from '../lines';
 import { Listeners } from '../listeners';
 import { describeSize } from '../requests/limits';
 import type { Claim } from './claims';
-import { CALLS, type CallName, FromHub, LONGEST_CALL, Notice, type Params, type Result } from './protocol';
+import { FromHub, Hello, LONGEST_CALL } from './frames';
+import type * as Protocol from './protocol';
+import type { CallName, Notice, Params, Result } from './protocol';
 
 /** The hub went away before it replied. The call can be made again on the next one. */
 export class Disconnected extends Error {}
@@ -48,7 +50,7 @@ export class Connection {
     const silence = new Unresponsive(`The hub (process ${claim.pid}) does not reply. End that process and try again.`);
     const timer = setTimeout(() => connection.socket.destroy(silence), HELLO_TIMEOUT_MS);
     try {
-      const { key } = await connection.call('hello', { key: claim.clientKey });
+      const { key } = Hello.parse(await connection.send('hello', { key: claim.clientKey }));
       if (key === claim.hubKey) return connection;
     } catch {
       // EAGAIN is a full backlog, which only a live listener has.
@@ -65,6 +67,16 @@ export class Connection {
   }
 
   async call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Result<Name>> {
+    const reply = this.send(name, params);
+    return protocol().CALLS[name].result.parse(await reply);
+  }
+
+  /** What was written still reaches the hub. */
+  close(): void {
+    this.socket.destroySoon();
+  }
+
+  private send(name: string, params: unknown): Promise<unknown> {
     if (!this.isOpen) throw new Disconnected('The hub went away.');
     const call = ++this.lastCall;
     const line = JSON.stringify({ call, name, params });
@@ -74,19 +86,14 @@ export class Connection {
     }
     const reply = new Promise((resolve, reject) => this.pending.set(call, { resolve, reject }));
     this.socket.write(`${line}\n`);
-    return CALLS[name].result.parse(await reply);
-  }
-
-  /** What was written still reaches the hub. */
-  close(): void {
-    this.socket.destroySoon();
+    return reply;
   }
 
   private receive(line: string): void {
     const message = parseJson(line, FromHub);
     if (message?.call === undefined) {
       // A newer hub may send notices that this version does not know.
-      const notice = Notice.safeParse(message?.notice).data;
+      const notice = protocol().Notice.safeParse(message?.notice).data;
       if (notice) this.noticed.emit(notice);
       return;
     }
@@ -95,4 +102,9 @@ export class Connection {
     if (message.error === undefined) call?.resolve(message.result);
     else call?.reject(new UserError(message.error));
   }
+}
+
+/** Building its schemas takes a hook 2 ms, which this moves to the time when the hook waits for the hub anyway. */
+function protocol(): typeof Protocol {
+  return require('./protocol');
 }

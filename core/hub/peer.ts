@@ -3,22 +3,12 @@ import { messageOf, UserError } from '../errors';
 import { parseJson } from '../json';
 import { readLines } from '../lines';
 import type { Claim } from './claims';
-import {
-  CALLS,
-  type CallName,
-  isCallName,
-  LONGEST_CALL,
-  type Notice,
-  type Params,
-  type Result,
-  ToHub,
-} from './protocol';
+import { Hello, LONGEST_CALL, ToHub } from './frames';
+import { CALLS, type CallName, isCallName, type Notice, type Params, type Result } from './protocol';
 import type { Log } from './store';
 
-type ServedName = Exclude<CallName, 'hello'>;
-
 export type Handlers = {
-  [Name in ServedName]: (params: Params<Name>, peer: Peer) => Result<Name> | Promise<Result<Name>>;
+  [Name in CallName]: (params: Params<Name>, peer: Peer) => Result<Name> | Promise<Result<Name>>;
 };
 
 const GREET_WITHIN_MS = 30_000;
@@ -47,15 +37,14 @@ export class Peer {
     if (!message) return this.drop('it sent something that is not a call');
     const { call, name, params } = message;
     if (!this.greeted) {
-      const key = name === 'hello' ? CALLS.hello.params.safeParse(params).data?.key : undefined;
+      const key = name === 'hello' ? Hello.safeParse(params).data?.key : undefined;
       if (key !== this.claim.clientKey) return this.drop('it did not show the key');
       this.greeted = true;
       this.socket.setTimeout(0);
       return this.send({ call, result: { key: this.claim.hubKey } });
     }
     try {
-      if (!isCallName(name) || name === 'hello')
-        throw new UserError('The hub does not know that call. Update TaskBell.');
+      if (!isCallName(name)) throw new UserError('The hub does not know that call. Update TaskBell.');
       this.send({ call, result: await this.handle(name, params) });
     } catch (error) {
       this.log('refused a call', { call: name.slice(0, 40), cause: messageOf(error) });
@@ -63,7 +52,7 @@ export class Peer {
     }
   }
 
-  private handle<Name extends ServedName>(name: Name, params: unknown): Result<Name> | Promise<Result<Name>> {
+  private handle<Name extends CallName>(name: Name, params: unknown): Result<Name> | Promise<Result<Name>> {
     const parsed = CALLS[name].params.safeParse(params);
     if (parsed.success) return this.handlers[name](parsed.data, this);
     throw new UserError(

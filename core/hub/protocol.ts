@@ -1,4 +1,4 @@
-// Every message between the hub and its clients: one JSON object a line. Two versions can meet on one socket,
+// Every message between the hub and its clients, after their greeting. Two versions can meet on one socket,
 // so add calls and optional fields, and never change the meaning of one that exists.
 import * as z from 'zod/mini';
 import { AgentEvent, Fate } from '../agents/agent-event';
@@ -28,8 +28,6 @@ export type WindowState = z.infer<typeof WindowState>;
 const Nothing = z.object({});
 
 const DECLARED = {
-  /** First on every connection. Each side shows a key from the hub's claim, which only this user can read. */
-  hello: { params: z.object({ key: z.string() }), result: z.object({ key: z.string() }) },
   /** From a newer hub, which holds the next claim already, or before TaskBell's files are removed. */
   retire: { params: Nothing, result: Nothing },
 
@@ -93,15 +91,3 @@ export type WindowNotice = z.infer<typeof WindowNotice>;
 
 export const Notice = z.union([z.object({ type: z.literal('snapshot'), update: SnapshotUpdate }), WindowNotice]);
 export type Notice = z.infer<typeof Notice>;
-
-export const ToHub = z.object({ call: z.int(), name: z.string(), params: z.unknown() });
-
-export const FromHub = z.object({
-  call: z.optional(z.int()),
-  result: z.optional(z.unknown()),
-  error: z.optional(z.string()),
-  notice: z.optional(z.unknown()),
-});
-
-/** The longest command, with every character escaped, and room to spare. */
-export const LONGEST_CALL = 8 * 1024 * 1024;

@@ -20,6 +20,7 @@ export class SessionList {
   readonly left = new Listeners<[Session, 'ended' | 'died' | 'silent']>();
   private readonly byKey = new Map<string, Session>();
   private readonly shelf: Shelf<Session>;
+  private readonly unsaved = new Set<string>();
   private cancelCheck: Cancel | undefined;
 
   constructor(
@@ -111,10 +112,22 @@ export class SessionList {
   }
 
   private put(session: Session): void {
+    const isNew = !this.byKey.has(session.key);
     this.byKey.set(session.key, session);
-    this.shelf.trySave(fileName(session), session);
+    this.unsaved.add(session.key);
+    // Creating a file is quick. Replacing one can take milliseconds, which neither the hook nor the push need wait for.
+    if (isNew) this.save();
+    else setImmediate(() => this.save());
     this.scheduleCheck(CHECK_EVERY_MS);
     this.changed.emit();
+  }
+
+  private save(): void {
+    for (const key of this.unsaved) {
+      const session = this.byKey.get(key);
+      if (session) this.shelf.trySave(fileName(session), session);
+    }
+    this.unsaved.clear();
   }
 
   private remove(session: Session, how: 'ended' | 'died' | 'silent'): void {

@@ -10,8 +10,13 @@ const LINKER_VARIABLES = [
   'GCONV_PATH',
 ];
 
-/** The gate runs before every command, too briefly to gain from a new hash seed, baseline code or V8's threads. */
-const QUICK_START = ['--no-rehash-snapshot', '--no-sparkplug', '--v8-pool-size=1', '--preserve-symlinks-main'];
+/** A hook runs too briefly to gain from V8's threads. */
+const QUICK_START = '--v8-pool-size=1 --preserve-symlinks-main';
+/**
+ * Nor from a new hash seed or baseline code. But under any flag of V8's own, Node compiles each further module of its
+ * library anew, so these pay only for the gate, which mostly needs none.
+ */
+const QUICK_GATE = '--no-rehash-snapshot --no-sparkplug';
 
 /** Never PATH for an agent's calls, and no version manager's shim: a repository can steer both. */
 const USUAL_NODES = [
@@ -104,7 +109,8 @@ block() {
 case $1 in
 hook)
   distrust_environment
-  [ "$3" = gate ] && flags='${QUICK_START.join(' ')}'
+  flags='${QUICK_START}'
+  [ "$3" = gate ] && flags="$flags ${QUICK_GATE}"
   { [ -x "$node" ] && run_hook "$@"; } || { ! works "$node" && find_node && run_hook "$@"; }
   if [ "$3" != gate ] || [ "$status" = 0 ]; then
     [ -z "$reply" ] || printf '%s\\n' "$reply"
@@ -123,6 +129,8 @@ mcp)
   ;;
 *)
   [ -x "$node" ] || { node=$(command -v node) && works "$node"; } || find_node || exit 1
+  # The loader has a code cache. Set-up and the doctor must run even when it is lost.
+  [ -s "$loader" ] && exec "$node" "$loader" taskbell "$@"
   exec "$node" ${quotePosix(plan.cli)} "$@"
   ;;
 esac

@@ -18,7 +18,7 @@ const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs.map
 
 /** The callbacks of the timers that are set in this process and whose code is in the extension's bundles. */
 async function ownTimers(): Promise<string[]> {
-  const bundles = ['extension', 'extension-hub'].map((name) =>
+  const bundles = ['extension', 'hub'].map((name) =>
     readFileSync(`${extension.extensionPath}/dist/${name}.cjs`, 'utf8'),
   );
   const sample = setTimeout(() => undefined);

@@ -188,6 +188,19 @@ describe('the code cache', () => {
     }
   });
 
+  it('grows once for each kind of call, and then stays as it is', async () => {
+    const sandbox = await setUpSandbox(GATED);
+    const hookCache = async (event: string) => {
+      const input = JSON.stringify(fixture(`claude-code/${event}`, { cwd: sandbox.project }));
+      await sandbox.run(sandbox.path(LAUNCHER), ['hook', 'claude-code', 'event'], { input });
+      return readFileSync(cacheOf(sandbox).find((file) => file.includes('/hook-'))!);
+    };
+    const first = await hookCache('UserPromptSubmit');
+    const second = await hookCache('Stop');
+    assert.ok(second.length > first.length);
+    for (const event of ['UserPromptSubmit', 'Stop']) assert.ok((await hookCache(event)).equals(second));
+  });
+
   it('is done without where it cannot be written', async () => {
     const sandbox = await setUpSandbox(GATED);
     rmSync(sandbox.path(`${RUNTIME}/cache`), { recursive: true, force: true });
