@@ -13,7 +13,7 @@ const RECENT_LISTED = 5;
 
 /** The inbox as lines of text. On a screen it is cut to fit, with the oldest requests in view. */
 export function listInbox(snapshot: Snapshot, now: number, screen?: Screen): string[] {
-  const { open, followUps = [], sessions, recent, phone } = snapshot;
+  const { open, followUps = [], sessions, recent, phone, snoozedUntil = 0 } = snapshot;
   const labelOf = (id: string): string => (screen ? `${screen.numbers.get(id)}.`.padStart(4) : '   -');
   const waiting = open.flatMap((request) => {
     const { id, body, origin, expiresAt } = request;
@@ -35,6 +35,7 @@ export function listInbox(snapshot: Snapshot, now: number, screen?: Screen): str
   const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : []);
   const lines = [
     `TaskBell: ${open.length === 0 ? 'nothing is' : open.length} waiting. Phone: ${phone.state}. ${phone.detail}`,
+    ...(snoozedUntil > now ? [`Pings are snoozed for another ${describeDuration(snoozedUntil - now)}.`] : []),
     ...section('Waiting for you', waiting),
     ...section(
       'Ready for a next instruction',

@@ -6,9 +6,9 @@ const IN_THE_PALETTE: Record<string, string> = {
 };
 
 /** The doctor's cures name terminal commands. Those that the palette has too, with no flag, are named as it does. */
-export function withPaletteCures(report: string, taskbell: string): string {
-  return Object.entries(IN_THE_PALETTE).reduce(
-    (text, [command, title]) => text.replaceAll(`${taskbell} ${command}\n`, `"TaskBell: ${title}"\n`),
-    report,
-  );
+export function withPaletteCures(report: string): string {
+  return report.replace(/(?<=[Rr]un: ).*taskbell(?:\.cmd|\.cjs)?'? ([\w-]+)$/gm, (whole, command: string) => {
+    const title = IN_THE_PALETTE[command];
+    return title ? `"TaskBell: ${title}"` : whole;
+  });
 }

@@ -104,9 +104,10 @@ describe('the packaged extension in a real editor', function () {
     await window.toast('rm -rf build/').waitFor();
     assert.equal(await window.toast('rm -rf build/').getByRole('button', { name: 'Approve' }).count(), 0);
     await window.readAndClickToast('rm -rf build/', 'Deny');
+    assert.equal((await long.outcome).status, 'denied');
     const short = hub.ask(draftOf(approvalOf('rm -rf src')));
     await window.readAndClickToast('rm -rf src', 'Approve');
-    assert.deepEqual([(await long.outcome).status, (await short.outcome).status], ['denied', 'approved']);
+    assert.equal((await short.outcome).status, 'approved');
   });
 
   it('lets a double click approve one command, not also the one whose toast drops into its place', async () => {
@@ -282,6 +283,9 @@ describe('the packaged extension in a real editor', function () {
     await window.clearToasts();
     await window.runCommand('TaskBell: Run Doctor');
     await window.page.locator('.output-view .view-lines', { hasText: /\sok\s|Nothing.is.broken/ }).waitFor();
+    await window.runCommand('View: Toggle Maximized Panel');
+    await window.page.locator('.output-view .view-lines', { hasText: /Run:."TaskBell:.Ask.Test.Question"/ }).waitFor();
+    await window.runCommand('View: Toggle Maximized Panel');
   });
 
   it("lets the editor's own chat ask through the provided server, with no dialog", async () => {

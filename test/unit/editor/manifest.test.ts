@@ -50,12 +50,12 @@ describe('the manifest', () => {
 
   it("has the commands that the doctor's cures name in the editor", () => {
     const cures = ['setup', 'pair', 'test-ask', 'test-notify', 'setup --agents codex'].map(
-      (name) => `Run: tb ${name}\n`,
+      (name) => `Run: ~/.taskbell/bin/taskbell ${name}\n`,
     );
-    const report = withPaletteCures(cures.join(''), 'tb');
+    const report = withPaletteCures(cures.join(''));
     const titles = contributes.commands.map(({ title }) => title);
     assert.equal(found(report, /"TaskBell: (.*)"/g).filter((title) => titles.includes(title)).length, 4);
-    assert.ok(report.endsWith('Run: tb setup --agents codex\n'));
+    assert.ok(report.endsWith('/taskbell setup --agents codex\n'));
   });
 
   it('names only media that exist', () => {
