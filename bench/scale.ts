@@ -4,7 +4,7 @@ import { questionBody } from '../core/requests/questions';
 import { approvalOf, draftOf } from '../test/rig/fake-hub';
 import { HOOK_LOG } from '../test/rig/hook-calls';
 import { startNtfy } from '../test/rig/ntfy';
-import { ORDINARY, pick, RISKY } from './commands';
+import { pick, RISKY } from './commands';
 import { install, type Product } from './product';
 import { durationOf, medians } from './stopwatch';
 import { buttonOf, type NextCard, subscribe, tap } from './subscriber';
@@ -12,6 +12,7 @@ import { ms, printRow } from './table';
 
 const KIB = 1024;
 const ROUNDS = 3;
+const FORCE_PUSH = 'git push --force origin main';
 
 /** Each input at a sixteenth of its limit, a quarter, and the whole. */
 export async function measureScale(): Promise<void> {
@@ -23,9 +24,17 @@ export async function measureScale(): Promise<void> {
   const fileWrite = (bytes: number) => `cat > notes.md <<'END'\n${fill(bytes - 64, proseLine)}END`;
   await scale('Command that writes a file', LIMITS.command, inKib, (bytes) => pass(product, fileWrite(bytes)));
   const script = (bytes: number) => fill(bytes - 64, (line) => `grep -n "item ${line}" src/a${line}.ts | head -3`);
-  await scale('Command of many lines', LIMITS.command, inKib, (bytes) => pass(product, script(bytes)));
-  await scale('Risky command to push', LIMITS.command, inKib, (bytes) =>
-    deny(product, nextCard, `${fileWrite(bytes)}\ngit push --force origin main`),
+  // From about 4,000 calls on, the gate stops reading and asks. A risky first line makes every size ask.
+  await scale('Script of many lines to push', LIMITS.command, inKib, (bytes) =>
+    deny(
+      product,
+      nextCard,
+      `${FORCE_PUSH}
+${script(bytes)}`,
+    ),
+  );
+  await scale('The same, risky, to push', LIMITS.command, inKib, (bytes) =>
+    deny(product, nextCard, `${fileWrite(bytes)}\n${FORCE_PUSH}`),
   );
   await scale('Context to push', LIMITS.context, inKib, (bytes) => ask(product, nextCard, fill(bytes, proseLine)));
   await scale('Transcript to push', 50 * KIB * KIB, inKib, (bytes) => fail(product, nextCard, bytes));
@@ -97,15 +106,13 @@ async function openMany(product: Product, nextCard: NextCard, count: number): Pr
   const began = performance.now();
   const askings = Array.from({ length: count }, (_, round) => client.ask(draftOf(approvalOf(pick(RISKY, round)))));
   const { at } = await lastArrival;
-  seen = 0;
-  const lastReceipt = nextCard((card) => card.event === 'message' && ++seen === count);
   for (const { withdraw } of askings) withdraw('the benchmark is over');
-  await Promise.all([lastReceipt, ...askings.map(({ outcome }) => outcome)]);
+  await Promise.all(askings.map(({ outcome }) => outcome));
   return at - began;
 }
 
 function proseLine(line: number): string {
-  return `Step ${line} of the guide runs ${JSON.stringify(pick(ORDINARY, line))} and reads what it prints.`;
+  return `Step ${line}: run \`npm test\` in "$HOME/shop" (see docs/${line}.md), and don't go on until it passes.`;
 }
 
 /** Whole lines, up to that many bytes. */

@@ -1,38 +1,24 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf, UserError } from '../core/errors';
 import { VERSION } from '../core/version';
-import { addAnswerPage } from './answer-page';
-import { addAsk } from './ask';
-import { addDoctor } from './doctor';
-import { addExplain } from './explain';
-import { addGrants } from './grants';
-import { addInbox } from './inbox';
-import { addLog } from './log';
-import { addMcp } from './mcp';
-import { addNotify } from './notify';
-import { addPair } from './pair';
-import { addRun } from './run';
-import { addSetup } from './setup';
-import { addSnooze } from './snooze';
-import { addUninstall } from './uninstall';
 
-/** Each adds its commands to the program. The order is that of `--help`. */
-const COMMANDS: ((program: Command) => void)[] = [
-  addSetup,
-  addDoctor,
-  addPair,
-  addNotify,
-  addAsk,
-  addRun,
-  addSnooze,
-  addInbox,
-  addGrants,
-  addLog,
-  addExplain,
-  addAnswerPage,
-  addMcp,
-  addUninstall,
-];
+/** Each file adds the command that it is named for, and its relatives. The order is that of `--help`. */
+const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  setup: async () => (await import('./setup')).addSetup,
+  doctor: async () => (await import('./doctor')).addDoctor,
+  pair: async () => (await import('./pair')).addPair,
+  notify: async () => (await import('./notify')).addNotify,
+  ask: async () => (await import('./ask')).addAsk,
+  run: async () => (await import('./run')).addRun,
+  snooze: async () => (await import('./snooze')).addSnooze,
+  inbox: async () => (await import('./inbox')).addInbox,
+  grants: async () => (await import('./grants')).addGrants,
+  log: async () => (await import('./log')).addLog,
+  explain: async () => (await import('./explain')).addExplain,
+  'answer-page': async () => (await import('./answer-page')).addAnswerPage,
+  mcp: async () => (await import('./mcp')).addMcp,
+  uninstall: async () => (await import('./uninstall')).addUninstall,
+};
 
 async function main(): Promise<void> {
   const program = new Command('taskbell')
@@ -43,7 +29,10 @@ async function main(): Promise<void> {
       outputError: (text, write) => write(`${usageLine(text)}\n`),
     })
     .exitOverride();
-  for (const addCommand of COMMANDS) addCommand(program);
+  // Loading them all would double the time that a script waits.
+  const all = Object.entries(COMMANDS);
+  const named = all.filter(([name]) => name === process.argv[2]);
+  for (const [, load] of named.length > 0 ? named : all) (await load())(program);
   await program.parseAsync();
 }
 

@@ -8,6 +8,17 @@ import { thirdPartyNotices } from './notices.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
+// unbash does not say that it has no side effects, so it would stay in bundles that parse no command.
+const pureUnbash = {
+  name: 'pure-unbash',
+  setup({ onResolve }) {
+    onResolve({ filter: /^unbash$/ }, () => ({
+      path: fileURLToPath(import.meta.resolve('unbash')),
+      sideEffects: false,
+    }));
+  },
+};
+
 const forNode = {
   absWorkingDir: root,
   outdir: 'dist',
@@ -70,7 +81,7 @@ const bundles = [
   {
     ...forNode,
     entryPoints: { extension: 'extension/main.ts', ...EXTENSION_PARTS },
-    plugins: [extensionParts, oneEditorApi],
+    plugins: [extensionParts, oneEditorApi, pureUnbash],
   },
   { ...forBrowser, entryPoints: { pairing: 'webview/pairing.css' } },
   {
