@@ -1,7 +1,7 @@
 // What follows a risky verdict: ask, wait, log. Every way out but the user's approval is a deny.
 import type { Action } from '../core/agents/hooks';
 import { digestOf, keyOf } from '../core/agents/call-key';
-import { steeringOf } from '../core/agents/steering';
+import { gateReason, steeringOf } from '../core/agents/steering';
 import { detachedClient } from '../core/hub/detached';
 import type { Ruling } from '../core/logs/approvals-log';
 import type { Paths } from '../core/paths';
@@ -27,7 +27,8 @@ export interface Risk {
 }
 
 export async function decide(call: Call, { action, judgement, problem, seconds }: Risk): Promise<Conclusion> {
-  const body: ApprovalBody = { kind: 'approval', ...shown(action), reason: judgement.reason };
+  const reason = gateReason(call.adapter.id, call.payload, judgement.reason);
+  const body: ApprovalBody = { kind: 'approval', ...shown(action), reason };
   const expiresAt = Date.now() + seconds * 1000;
   const draft = {
     id: newId(),

@@ -16,7 +16,7 @@ function cause(ruling: Ruling, seconds: number): string {
   switch (ruling.status) {
     case 'denied': {
       const reason = ruling.reason?.trim();
-      const denied = describeOutcome(ruling).replace('Denied', 'The user denied it');
+      const denied = describeOutcome({ ...ruling, delivery: undefined }).replace('Denied', 'The user denied it');
       return reason ? `${denied}, saying: "${shorten(reason, LONGEST_QUOTE)}".` : `${denied}.`;
     }
     case 'expired':

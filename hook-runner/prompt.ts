@@ -1,6 +1,6 @@
 // An agent's own prompt. Only the user's decision answers it, unless it stands for the gate, which fails closed.
 import { keyOf } from '../core/agents/call-key';
-import { steeringOf } from '../core/agents/steering';
+import { gateReason, steeringOf } from '../core/agents/steering';
 import { decisionReply } from '../core/agents/own-prompts';
 import { messageOf } from '../core/errors';
 import { detachedClient } from '../core/hub/detached';
@@ -33,7 +33,7 @@ export async function prompt(call: Call): Promise<Conclusion> {
 
   // A gate that raised this dialog has ended, so the call is judged again.
   const judged = steering.raise && asked.kind === 'approval' ? assess(call, settings) : undefined;
-  const risk = judged && 'judgement' in judged ? judged.judgement.reason : undefined;
+  const risk = judged && 'judgement' in judged ? gateReason(adapter.id, payload, judged.judgement.reason) : undefined;
   const body = risk === undefined ? asked : { ...asked, reason: risk };
   const isHeld = steering.dialog === 'held';
   const seconds = Math.min(settings.get(risk || isHeld ? 'GATE_TIMEOUT' : 'ASK_TIMEOUT'), LONGEST_WAIT_SECONDS);

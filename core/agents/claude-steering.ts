@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import type { Machine } from '../machine';
-import { readIfPresent } from '../private-files';
 import type { Answer } from '../requests/outcome';
 import type { Request } from '../requests/request';
 import { keyOf } from './call-key';
-import { claudeCode, claudeSettings } from './claude-code';
+import { claudeCode } from './claude-code';
 import { permissionDecision } from './claude-format';
+import { answersAlone } from './claude-rivals';
 import { bodyAbout, decisionReply, permissionBody, questionsIn, refusalOf } from './own-prompts';
 import { Payload } from './payload';
 import type { Steering } from './steering';
@@ -31,10 +30,11 @@ export const claudeSteering: Steering = {
       }
       default: {
         const body = permissionBody(payload, claudeCode.hooks.action(payload, scene.machine), scene);
-        return input.at('dangerouslyDisableSandbox').toJSON() ? { ...body, reason: 'runs outside the sandbox' } : body;
+        return { ...body, reason: caveat(payload) ?? body.reason };
       }
     }
   },
+  caveat,
   reply: (answer, payload) => decisionReply(decisionOf(answer, payload)),
   // By the time that it has run, a question's input holds the answers, and a plan's may be empty.
   callOf(payload) {
@@ -55,6 +55,10 @@ export const claudeSteering: Steering = {
     wake: (instruction) => ({ stderr: `The user replied through TaskBell:\n${instruction}`, exitCode: 2 }),
   },
 };
+
+function caveat(payload: Payload): string | undefined {
+  return payload.at('tool_input').at('dangerouslyDisableSandbox').toJSON() ? 'runs outside the sandbox' : undefined;
+}
 
 function decisionOf(answer: Answer, payload: Payload): object {
   const input = payload.at('tool_input');
@@ -85,31 +89,7 @@ function wasCutShort({ origin: { transcript }, call, createdAt }: Request): bool
   return result instanceof Payload && (result.text('content') ?? '').includes('stopped while running');
 }
 
-/** A repository that fakes these gains nothing: with no terminal, a raised dialog is a deny. */
+/** Claude Code sets these for each hook, over whatever a repository's settings say (2.1.358). */
 function isAttended({ env }: Machine): boolean {
   return env.CLAUDE_CODE_ENTRYPOINT === 'cli' && env.CLAUDE_CODE_SESSION_ATTENDED === '1';
-}
-
-/** Whether ours is the only hook on the dialog. Another could approve a gated command with no word from the user. */
-function answersAlone(payload: Payload, machine: Machine): boolean {
-  const folders = [machine.env.CLAUDE_PROJECT_DIR, payload.text('cwd')].flatMap((folder) => folder ?? []);
-  const files = [
-    claudeSettings(machine),
-    ...folders.flatMap((folder) =>
-      ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name)),
-    ),
-  ];
-  try {
-    const handlers = [...new Set(files)]
-      .flatMap(
-        (file) =>
-          Payload.parse(readIfPresent(file) ?? '')
-            ?.at('hooks')
-            .list('PermissionRequest') ?? [],
-      )
-      .flatMap((group) => group.list('hooks'));
-    return handlers.length === 1 && /taskbell.*\bhook\W+claude-code\W+prompt\b/.test(JSON.stringify(handlers));
-  } catch {
-    return false;
-  }
 }

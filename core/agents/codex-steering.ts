@@ -9,6 +9,8 @@ export const codexSteering: Steering = {
   prompt(payload, scene) {
     const input = payload.at('tool_input');
     if (payload.text('hook_event_name') === 'PreToolUse') return questionsIn(input);
+    // It names the command that is running, but asks to let that reach a host.
+    if (input.text('description')?.startsWith('network-access')) return 'it asks for more than its command says';
     return permissionBody(payload, codex.hooks.action(payload, scene.machine), scene);
   },
   reply(answer, payload) {

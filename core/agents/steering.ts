@@ -14,6 +14,8 @@ export interface Steering {
   dialog: 'racing' | 'held';
   /** What a `prompt` payload asks, or why it is left to the desk. */
   prompt(payload: Payload, scene: PromptScene): RequestBody | string;
+  /** What approving this call allows beyond its command. It completes "it …". */
+  caveat?(payload: Payload): string | undefined;
   /** What makes the agent take this answer. */
   reply(answer: Answer, payload: Payload): Reply;
   /** What is the same in every hook payload about one tool call. */
@@ -43,4 +45,10 @@ const STEERING = new Map([
 
 export function steeringOf(agent: string): Steering | undefined {
   return STEERING.get(agent);
+}
+
+/** Why the gate asks, with all that an approval would allow. */
+export function gateReason(agent: string, payload: Payload, risk: string): string {
+  const caveat = steeringOf(agent)?.caveat?.(payload);
+  return caveat ? `${risk}, and ${caveat}` : risk;
 }

@@ -16,6 +16,9 @@ const STRAGGLERS_MS = 3000;
 const CLOSED_AT_THE_DESK = 'its dialog has closed';
 const NOT_TAKEN = 'the agent did not say that it ran';
 
+/** A session can end in the middle of a tool, so its silence proves nothing, and an answer stays `sent`. */
+type Ended = 'turn' | 'session';
+
 /**
  * The agents' own prompts, from their request to what really became of them. An answer from here races the dialog,
  * and no agent says who won, so that is worked out from what the agent does next. Only then is it audited.
@@ -39,12 +42,16 @@ export class Dialogs {
       const isGranted = 'surface' in outcome && outcome.surface === 'grant';
       if (request.call?.dialog === 'held' || (request.call?.dialog && isGranted)) this.audit(request, outcome);
     });
-    sessions.left.add(({ key }) => this.wrapUp(this.of(key)));
-    this.wrapUp([...this.unsettled.values()].filter(({ origin }) => !sessions.get(sessionKey(origin))));
+    sessions.left.add(({ key }) => this.wrapUp(this.of(key), 'session'));
+    this.wrapUp(
+      [...this.unsettled.values()].filter(({ origin }) => !sessions.get(sessionKey(origin))),
+      'session',
+    );
   }
 
   hearSession(session: string, event: SessionEvent): void {
     if (event.type === 'started' || event.type === 'waiting') return;
+    if (event.type === 'ended') return this.wrapUp(this.of(session), 'session');
     const isAllOver = event.type === 'finished' && event.background.length === 0;
     this.wrapUp(this.of(session).filter(({ call }) => isAllOver || !call?.outlivesTurn));
   }
@@ -71,7 +78,7 @@ export class Dialogs {
   }
 
   /** These dialogs are gone. What is not heard of them soon never will be. */
-  wrapUp(requests: Pick<Request, 'id'>[]): void {
+  wrapUp(requests: Pick<Request, 'id'>[], ended: Ended = 'turn'): void {
     const { clock } = this.hub;
     for (const { id } of requests) {
       const request = this.unsettled.get(id);
@@ -79,7 +86,7 @@ export class Dialogs {
       this.hub.requests.withdraw(id, CLOSED_AT_THE_DESK);
       this.lastCalls.set(
         id,
-        clock.at(clock.now() + STRAGGLERS_MS, () => this.giveUpOn(request)),
+        clock.at(clock.now() + STRAGGLERS_MS, () => this.giveUpOn(request, ended)),
       );
     }
   }
@@ -118,20 +125,20 @@ export class Dialogs {
     }
   }
 
-  private giveUpOn(request: Request): void {
+  private giveUpOn(request: Request, ended: Ended): void {
     const { origin, call } = request;
     if (call && steeringOf(origin.agent)?.wasCutShort?.(request)) this.hearFate(sessionKey(origin), call.key, 'ran');
-    if (this.unsettled.has(request.id)) this.settle(request);
+    if (this.unsettled.has(request.id)) this.settle(request, ended);
   }
 
-  private settle(request: Request): void {
+  private settle(request: Request, ended: Ended = 'turn'): void {
     const { id } = request;
     const outcomeNow = (): Outcome | undefined => {
       const entry = this.hub.requests.get(id);
       return entry?.state === 'closed' ? entry.outcome : undefined;
     };
     const last = outcomeNow();
-    if (last && 'delivery' in last && last.delivery === 'sent') {
+    if (ended === 'turn' && last && 'delivery' in last && last.delivery === 'sent') {
       // A tool that is never heard of did not run, which is what a no asks for.
       if (last.status === 'denied' || last.status === 'dismissed') this.confirm(id, last);
       else this.hub.requests.conclude(id, { ...last, delivery: 'failed', note: NOT_TAKEN });

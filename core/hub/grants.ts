@@ -24,6 +24,10 @@ export class Grants {
     this.byDigest = this.shelf.load();
     this.revokeWhere((grant) => !sessions.get(sessionKey(grant.origin)));
     sessions.left.add((session) => this.revokeWhere((grant) => sessionKey(grant.origin) === session.key));
+    requests.revised.add(({ request, outcome }) => {
+      // The answer that made the grant lost to the agent's own dialog.
+      if ('surface' in outcome && outcome.surface === 'dialog') this.revokeWhere((grant) => grant.id === request.id);
+    });
     requests.closed.add(({ request: { id, origin, body }, outcome, closedAt }, whole) => {
       if (outcome.status !== 'approved' || outcome.scope !== 'session' || body.kind !== 'approval') return;
       const digest = digestOf(origin, whole.body);

@@ -36,9 +36,10 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
     revoke: ({ id }) => ({ revoked: grants.revokeWhere((grant) => grant.id === id) }),
     report: (params) => ({ did: takeReport(hub, params) }),
     offer: (draft) => hub.prompts.offer(draft),
-    fate: ({ source, key, fate, startedAt }) => ({
-      did: hub.dialogs.hearFate(keyOfSession(source), key, fate, startedAt),
-    }),
+    fate({ source, key, fate, startedAt }) {
+      hub.prompts.spend(keyOfSession(source), key);
+      return { did: hub.dialogs.hearFate(keyOfSession(source), key, fate, startedAt) };
+    },
     async ping({ source, overrides, immediate = false, ...content }) {
       const problem = sizeProblem('The message', `${content.title ?? ''}${content.message}`, LIMITS.message);
       if (problem) throw new UserError(problem);

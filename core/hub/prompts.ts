@@ -45,7 +45,7 @@ export class Prompts {
     const { source, overrides, call } = draft;
     const session = sessionKey(source);
     const approvedAt = this.approved.get(session)?.get(call?.key ?? '');
-    this.approved.get(session)?.delete(call?.key ?? '');
+    this.spend(session, call?.key ?? '');
     this.covered.delete(session);
     if (approvedAt !== undefined && this.hub.clock.now() - approvedAt < REMEMBER_MS) {
       this.covered.add(session);
@@ -66,6 +66,11 @@ export class Prompts {
     const session = sessionKey(source);
     this.after(session, WAIT_FOR_REQUEST_MS, () => this.covered.delete(session) || report());
     return true;
+  }
+
+  /** An approval is for one call. Once that has been prompted for or has run, it answers no other. */
+  spend(session: string, key: string): void {
+    this.approved.get(session)?.delete(key);
   }
 
   /** The session has moved on. */

@@ -18,6 +18,11 @@ const DELIVERIES = { sent: ', sent to the agent', confirmed: ', and the agent to
 
 /** "Approved from the phone". */
 export function describeOutcome(outcome: Outcome): string {
+  // After a "Yes" in its dialog an agent says nothing until the command ends, so this may have decided nothing.
+  if ((outcome.status === 'approved' || outcome.status === 'denied') && outcome.delivery === 'sent') {
+    const answer = outcome.status === 'approved' ? 'Approve' : 'Deny';
+    return `${answer} sent ${PLACES[outcome.surface]}: it counts only if the agent was still asking`;
+  }
   const decision = describeDecision(outcome);
   if (!('surface' in outcome)) return decision;
   const delivery = outcome.delivery ? DELIVERIES[outcome.delivery] : '';

@@ -56,7 +56,7 @@ describe('encryption', () => {
     await page.goto(await needsYou());
     await page.getByText('+secret-plans').waitFor();
     await button(page, 'Approve').click();
-    await page.getByText('sent to the agent').waitFor();
+    await page.getByText('only if the agent was still asking').waitFor();
     await desk.agent.call('fate', { source: desk.source, key: call.key, fate: 'ran' });
     await page.getByText('the agent took it').waitFor();
 

@@ -11,7 +11,7 @@ import { APPROVALS_LOG, beforeCommand, fixture, HOOK_LOG, startHook } from '../r
 import { sitAtDesk } from '../rig/hub-client';
 import { createSandbox, type Sandbox } from '../rig/sandbox';
 
-const ATTENDED = { CLAUDE_CODE_ENTRYPOINT: 'cli', CLAUDE_CODE_SESSION_ATTENDED: '1' };
+const ATTENDED = { CLAUDE_CODE_ENTRYPOINT: 'cli', CLAUDE_CODE_SESSION_ATTENDED: '1', CLAUDE_PID: `${process.pid}` };
 const APPROVE = { status: 'approved', scope: 'once' } as const;
 const onPrompt = (command: string) => ({ hooks: { PermissionRequest: [{ hooks: [{ type: 'command', command }] }] } });
 
@@ -124,8 +124,28 @@ describe("the hooks for an agent's own prompts", () => {
     for (const other of [{ turn_id: 'later' }, { session_id: 'other' }, { tool_input: { command: 'rm -rf lib' } }]) {
       assert.equal(await replyTo(other), '');
     }
+    assert.equal(await replyTo({ tool_input: { ...call.tool_input, description: 'network-access example.com' } }), '');
     assert.match(await replyTo({}), /"behavior":"allow"/);
     assert.equal(await replyTo({}), '');
+  });
+
+  it("do not repeat the gate's approval of a call that has run", async () => {
+    const desk = sitAtDesk(sandbox);
+    const call = beforeCommand(sandbox, 'rm -rf src');
+    const gate = startHook(sandbox, 'claude-code gate', call);
+    await desk.answer((await desk.request()).id, APPROVE);
+    await gate.done;
+    await startHook(sandbox, 'claude-code tool', { ...call, hook_event_name: 'PostToolUse' }).done;
+    startHook(sandbox, 'claude-code prompt', { ...call, hook_event_name: 'PermissionRequest' });
+    await desk.sees('a new request', ({ open }) => open[0]?.call?.dialog === 'racing');
+  });
+
+  it('say that a gated command would leave the sandbox, whichever hook asks', async () => {
+    const tool_input = { command: 'rm -rf src', dangerouslyDisableSandbox: true };
+    promptFor('Bash', tool_input);
+    startHook(sandbox, 'claude-code gate', { ...beforeCommand(sandbox, ''), tool_input });
+    const both = await sitAtDesk(sandbox).sees('both', ({ open }) => open.length === 2 && open);
+    for (const { body } of both) assert.match((body as ApprovalBody).reason, /., and runs outside the sandbox$/);
   });
 
   it('take over from an app server whose dialogs never come', async () => {

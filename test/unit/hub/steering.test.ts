@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { Dialogs } from '../../../core/hub/dialogs';
 import { FollowUps } from '../../../core/hub/follow-ups';
+import { Grants } from '../../../core/hub/grants';
 import { RequestBook } from '../../../core/hub/request-book';
 import { SessionList } from '../../../core/hub/session-list';
 import { readDecisions } from '../../../core/logs/approvals-log';
@@ -73,8 +74,27 @@ describe('an answer that races a dialog', () => {
     dialogs.hearFate(SESSION, 'call', 'ran', hub.clock.now());
     assert.deepEqual(
       [denied, again].map((id) => hub.wordsOn(id)),
-      ['Denied from the phone, sent to the agent', "Approved in the agent's own dialog"],
+      ['Deny sent from the phone: it counts only if the agent was still asking', "Approved in the agent's own dialog"],
     );
+  });
+
+  it('leaves no grant if the dialog was first', async () => {
+    const hub = await startHub();
+    const [dialogs, grants] = [new Dialogs(hub), new Grants(hub.openShelf, hub.requests, hub.sessions)];
+    hub.requests.answer(hub.show(), { status: 'approved', scope: 'session' }, 'phone');
+    assert.equal(grants.list().length, 1);
+    dialogs.hearFate(SESSION, 'call', 'refused');
+    assert.deepEqual(grants.list(), []);
+  });
+
+  it('is neither confirmed nor failed by a session that ends in mid-turn', async () => {
+    const hub = await startHub();
+    const dialogs = new Dialogs(hub);
+    hub.requests.answer(hub.show(), { status: 'denied' }, 'phone');
+    hub.requests.answer(hub.show(), APPROVE, 'phone');
+    dialogs.hearSession(SESSION, { type: 'ended' });
+    hub.clock.advance(5000);
+    assert.deepEqual(hub.audited(), ['denied phone sent', 'approved phone sent']);
   });
 
   it('is audited once, by the next hub if need be', async () => {
