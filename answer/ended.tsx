@@ -14,7 +14,7 @@ export function Ended({ visit, ending }: { visit: Visit; ending: Ending }): VNod
   const isNo = ending.status === 'denied' || ending.status === 'dismissed';
   const hasFailed = ending.delivery === 'failed';
   const title = accepted ? 'Sent' : (UNANSWERED[ending.status] ?? 'Already answered');
-  const mark: Mark = accepted && !hasFailed ? (isNo ? 'stop' : 'good') : 'late';
+  const mark: Mark = accepted && !hasFailed && ending.delivery !== 'sent' ? (isNo ? 'stop' : 'good') : 'late';
   const answer = view && accepted && unpackAnswer(view.request.body, accepted.answer);
   const unsent = accepted ? '' : typedTextOf(draft);
   return (

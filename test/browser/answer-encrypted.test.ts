@@ -57,6 +57,7 @@ describe('encryption', () => {
     await page.getByText('+secret-plans').waitFor();
     await button(page, 'Approve').click();
     await page.getByText('only if the agent was still asking').waitFor();
+    assert.equal(await page.locator('.mark.good').count(), 0);
     await desk.agent.call('fate', { source: desk.source, key: call.key, fate: 'ran' });
     await page.getByText('the agent took it').waitFor();
 

@@ -35,5 +35,7 @@ const OUTCOME_ICONS: Record<Outcome['status'], IconName> = {
 
 export function outcomeIcon(outcome: Outcome): IconName {
   if ('delivery' in outcome && outcome.delivery === 'failed') return 'warning';
+  // A tick or a cross would claim what the agent has yet to show, so it gets the clock.
+  if ('delivery' in outcome && outcome.delivery === 'sent') return 'expired';
   return OUTCOME_ICONS[outcome.status];
 }

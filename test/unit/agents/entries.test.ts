@@ -56,6 +56,12 @@ describe("the agents' config entries", () => {
     assert.doesNotMatch(JSON.stringify(hooks), /"args"/);
   });
 
+  it('keep the status that wakes Claude Code from being lost in PowerShell, on that hook alone', () => {
+    const endings = (platform: Machine['platform']) =>
+      JSON.stringify(entriesOf('claude-code', true, { platform })).match(/\w+ ; exit \$LASTEXITCODE/g);
+    assert.deepEqual([endings('win32'), endings('linux')], [['wake ; exit $LASTEXITCODE'], null]);
+  });
+
   it("keep their places when approvals are switched on, since Codex's trust is tied to them", () => {
     const without = entriesOf('codex', false);
     assert.deepEqual(entriesOf('codex', true).slice(0, without.length), without);
