@@ -29,6 +29,12 @@ export const PLACES: readonly Rule[] = [
     read: named,
   },
   { keyword: SECRET_WORD, lead: /\bname"?: ?"?([\w.-]{1,200})"?,?\s{1,80}(?:[+-] +)?"?value"?: ?/g, read: named },
+  // A name in bold, as code or in colour: `**Password:** …`.
+  {
+    keyword: SECRET_WORD,
+    lead: /(?<![\w.-])([\w.-]{1,200})(?:(?:\*\*|`|\x1b\[[\d;]{0,20}m){1,2}(?:: |=)|:\*\* )/g,
+    read: decorated,
+  },
   { keyword: /<\//, lead: /<([\w.-]{1,80})>(?=[^<\n]{1,500}<\/)/g, read: element },
   {
     keyword: /[?&](?:key|sig|auth|code|pass|x-)/i,
@@ -108,6 +114,11 @@ function assigned(text: string, at: number, lead: RegExpExecArray): Read | undef
   if (!startsLine) return unlessWord(value, text[lead.index - 1] === WORD_BREAK && name.includes('-'));
   const line = valueOf(text, value.start, nextIndex(text, /[\r\n\v\0]| #/g, value.start), false);
   return /^[A-Za-z_.]+[,;]$/.test(line.text) ? undefined : { ...value, ...line };
+}
+
+function decorated(text: string, at: number, lead: RegExpExecArray): Read | undefined {
+  const value = named(text, at, lead);
+  return value && { ...unlessWord(value, value.delimited), evidence: 'guess' };
 }
 
 function flagged(text: string, at: number, lead: RegExpExecArray): Value | undefined {

@@ -89,6 +89,10 @@ export const POWERSHELL = [
 ];
 
 export const PROSE = [
+  '**Password:** `§`',
+  '- **API_KEY**: § (new)',
+  '- `DB_PASSWORD`: `§`',
+  '\x1b[32mTOKEN\x1b[0m=§',
   'DB_PASSWORD=§\nDB_HOST=localhost',
   '+  "apiKey": "§",\n-  "port": 1',
   'db:\r\n  password: §\r\n  port: 5432',
