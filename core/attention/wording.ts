@@ -6,6 +6,7 @@ import type { ApprovalBody, QuestionBody, Request } from '../requests/request';
 import { maskCommand, maskText } from '../secrets/mask';
 import type { EventSettings, Settings } from '../settings/settings';
 import { describeDuration, headline, shorten, visibleCommand, visibleText } from '../text';
+import { plainWords } from './plain-words';
 
 export interface Words {
   title: string;
@@ -53,7 +54,7 @@ export function wordPing(ping: Ping, settings: Settings, background: string[] = 
   ]).get(event);
   const title = ping.title ?? ofTurn ?? (event === 'notify' ? agent : event);
   // A turn's last message is only begun. What a script or model chose to send stays whole.
-  const message = ofTurn && !ping.title ? opening(ping.message, BODY_LENGTH - 40) : visibleText(maskText(ping.message));
+  const message = ofTurn && !ping.title ? openingOfTurn(ping) : visibleText(maskText(ping.message));
   const words = reword(settings.event(event), origin, { event, title, message, duration });
   const running = background.length > 0 ? `Still running: ${opening(background.join(', '), 80)}\n` : '';
   return { title: words.title, body: `${running}${words.body}`.trim() || opening(title, TITLE_LENGTH) };
@@ -123,6 +124,13 @@ function reword(
     title: opening(fill(own.title ?? '').trim() || title, TITLE_LENGTH),
     body: own.message ? visibleText(fill(own.message)) : given.message,
   };
+}
+
+/** A last message is Markdown, and is masked both with and without its marks. An error is a program's output. */
+function openingOfTurn({ event, message }: Ping): string {
+  const text =
+    event === 'done' ? plainWords(shorten(maskText(shorten(message, READ_LENGTH)), 8 * BODY_LENGTH)) : message;
+  return opening(text, BODY_LENGTH - 40);
 }
 
 /** Masked before it is cut: half a secret is no longer recognised. */

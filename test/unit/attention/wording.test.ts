@@ -35,6 +35,22 @@ describe('the wording of a ping', () => {
     assert.deepEqual(worded, { title: 'shop on desk {nope}', body: '$& {branch} (5 s)' });
   });
 
+  for (const [message, body] of [
+    ['## Done\nI fixed **the cart**.', 'Done: I fixed the cart.'],
+    [
+      '**Changes**\r\n- *New* `a_b.ts`\r\n* See [the **log**](docs/log.md)\n\n---',
+      'Changes: • New a_b.ts • See the log',
+    ],
+    ['> Run:\n```sh\n# all **of** it\n```\n| a | b |\n|---|---|\n| 1 | 2 |', 'Run: # all **of** it • a, b • 1, 2'],
+    [
+      'Kept src/**/*.ts, *.js, `**a**`, 2 * 3 * 4, __init__.py',
+      'Kept src/**/*.ts, *.js, **a**, 2 * 3 * 4, __init__.py',
+    ],
+    ['The **password** is hunter2x now', 'The password is ‹masked› now'],
+  ]) {
+    it(`reads Markdown as plain text: ${body}`, () => assert.equal(wordPing(ping({ message }), settings()).body, body));
+  }
+
   it('masks a secret that the cut would have halved', () => {
     assert.doesNotMatch(wordPing(ping({ message: `${'word '.repeat(36)}${TOKEN}` }), settings()).body, /ghp_/);
   });
