@@ -8,7 +8,7 @@ import { listen } from '../rig/loopback';
 import { CACHE_BATCHING, type NtfyOptions, STOCK_LIMITS, startNtfy } from '../rig/ntfy';
 import { startPhone } from '../rig/phone';
 import { needs } from '../rig/programs';
-import type { Config } from '../rig/sandbox';
+import { type Config, createSandbox } from '../rig/sandbox';
 import { until } from '../rig/until';
 import { APPROVED, answered, codeOn, openDesk, titled } from './desk';
 
@@ -207,6 +207,20 @@ describe('the phone, when things fail', () => {
     const asking = desk.ask(approvalOf(`rm -rf ${'x'.repeat(2500)}`));
     await (await phone.nextCard('too long for the phone')).tap('Deny');
     assert.equal((await asking.outcome).status, 'denied');
+  });
+
+  it('stops sending a message that the server answers with 500 for its size', async () => {
+    const files = await createSandbox();
+    const config = {
+      'message-size-limit': '1K',
+      'attachment-cache-dir': files.project,
+      'base-url': 'http://127.0.0.1',
+    };
+    const { proxy, desk, phone } = await behindProxy({ config });
+    const asking = desk.ask(approvalOf(`rm -rf ${'x'.repeat(850)}`));
+    await (await phone.nextCard('too long for the phone')).tap('Deny');
+    assert.equal((await asking.outcome).status, 'denied');
+    assert.equal(proxy.requests.filter(({ body }) => body.includes('```')).length, 4);
   });
 
   it('sends one receipt through a server too old for updates', async () => {

@@ -24,6 +24,9 @@ export class NtfyFailure extends Error {
   }
 }
 
+/** ntfy's own 500. Version 2.21 also answers so to a message past its size limit, if it takes attachments. */
+export class InternalFailure extends NtfyFailure {}
+
 const MINUTE = 60_000;
 
 /** The first and the longest pause. ntfy.sh bans an address that keeps earning 4xx answers. */
@@ -43,6 +46,7 @@ export function pauseAfter({ kind, retryAfterMs }: NtfyFailure, earlier: number)
 
 const ErrorBody = z.object({ code: z.number(), error: z.string() });
 const DAILY_QUOTA = 42908;
+const INTERNAL = 50001;
 const FAILED_LOGINS = 42909;
 
 export function refusalOf(access: Access, status: number, body: string, retryAfter?: string): NtfyFailure {
@@ -63,6 +67,7 @@ export function refusalOf(access: Access, status: number, body: string, retryAft
   if (status === 407) return fail('setup', 'The proxy wants a login (407). Put it in HTTPS_PROXY.');
   if (error?.code === DAILY_QUOTA) return quotaSpent(access, (Number(retryAfter) || 0) * 1000);
   if (status === 429) return fail('throttled', `${host} is limiting requests from this address (429). Wait a minute.`);
+  if (error?.code === INTERNAL) return new InternalFailure('outage', `${host} is in trouble (500). Try again soon.`);
   if (status >= 500 || status === 408) return fail('outage', `${host} is in trouble (${status}). Try again soon.`);
   if (status >= 300 && status < 400) {
     return fail('setup', `${host} redirects elsewhere (${status}). Set NTFY_SERVER to the final address.`);
