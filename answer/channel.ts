@@ -1,7 +1,7 @@
 import type { Reply, Status, View } from '../core/page/messages';
 
 /** Why the page has no request to show. */
-export type Obstacle = 'damaged' | 'no-key' | 'wrong-key' | 'incomplete' | 'outdated' | 'unknown';
+export type Obstacle = 'damaged' | 'no-key' | 'wrong-key' | 'incomplete' | 'unheard' | 'outdated' | 'unknown';
 
 /** `login` and `refused-login` come only from a protected ntfy server. */
 export type Reach = 'connecting' | 'live' | 'offline' | 'login' | 'refused-login';

@@ -21,6 +21,11 @@ const WORDS: Record<Hindrance, [Mark, string, string]> = {
     'This request did not arrive whole',
     'A part is missing or was altered, so it cannot be answered here. Answer it at the desk.',
   ],
+  unheard: [
+    'late',
+    'Your computer has not replied',
+    'It may be asleep or offline, or the request may be over. If it is open, it appears here as soon as there is a reply, and Approve and Deny on its card still work.',
+  ],
   outdated: [
     'alert',
     'This copy of the page is too old',

@@ -1,5 +1,5 @@
 import { parseJson } from '../core/json';
-import { DIGEST_BYTES, type RequestLink } from '../core/page/link';
+import { DIGEST_BYTES, isOnCall, type RequestLink } from '../core/page/link';
 import { subjectOf, View } from '../core/page/messages';
 import { toBase64 } from '../core/sealing/base64';
 import { type Bytes, unseal } from '../core/sealing/sealing';
@@ -12,7 +12,7 @@ export class Parts {
     private readonly link: RequestLink,
     private readonly key: string,
   ) {
-    this.found = Array.from({ length: link.parts + 1 }, (_, index) =>
+    this.found = Array.from({ length: isOnCall(link) ? 2 : link.parts + 1 }, (_, index) =>
       index === 0 && !link.sealed ? new Uint8Array() : undefined,
     );
   }

@@ -1,5 +1,5 @@
-import type { RequestLink } from '../core/page/link';
-import { LONGEST_SEALED, type Reply, Status, subjectOf } from '../core/page/messages';
+import { isOnCall, type RequestLink } from '../core/page/link';
+import { type Knock, LONGEST_SEALED, type Reply, Status, subjectOf } from '../core/page/messages';
 import { bytesWithin, jsonBytes, type Seal, seal, unsealJson } from '../core/sealing/sealing';
 import { ANSWER_WITHIN_MS, type Channel, type News } from './channel';
 import { Parts } from './parts';
@@ -23,6 +23,7 @@ export class PhoneChannel implements Channel {
   private next: number | undefined;
   private pauseMs = FIRST_PAUSE_MS;
   private hasBegun = false;
+  private hasKnocked = false;
   private isWhole = false;
 
   constructor(
@@ -78,7 +79,7 @@ export class PhoneChannel implements Channel {
     const catchUp = async (): Promise<void> => {
       await poll();
       this.pauseMs = FIRST_PAUSE_MS;
-      if (!this.isWhole) this.tell({ type: 'obstacle', obstacle: 'incomplete' });
+      if (!this.isWhole) this.tell({ type: 'obstacle', obstacle: isOnCall(this.link) ? 'unheard' : 'incomplete' });
     };
     if (!this.hasBegun) await this.openLink();
     expectWithin(ANSWER_WITHIN_MS);
@@ -86,6 +87,7 @@ export class PhoneChannel implements Channel {
       if (event.event === 'open') {
         const skewMs = event.time * 1000 - Date.now();
         await poll();
+        if (!signal.aborted) await this.knockIfNeeded();
         if (signal.aborted) return;
         // The server counts whole seconds, so a small difference is only that.
         this.tell({ type: 'reach', reach: 'live', skewMs: Math.abs(skewMs) > 5000 ? skewMs : 0 });
@@ -94,6 +96,12 @@ export class PhoneChannel implements Channel {
       expectWithin(LONGEST_SILENCE_MS);
       await this.hear(event);
     });
+  }
+
+  private async knockIfNeeded(): Promise<void> {
+    if (!isOnCall(this.link) || this.isWhole || this.hasKnocked) return;
+    await this.topic.post(await seal(this.sealFor('reply'), jsonBytes({ knock: true } satisfies Knock)));
+    this.hasKnocked = true;
   }
 
   private async openLink(): Promise<void> {

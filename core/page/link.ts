@@ -66,6 +66,11 @@ function fieldsOf(link: PageLink): string[] {
   }
 }
 
+/** Its card can be answered without the page, so the hub sends the one part only to a page that knocks. */
+export function isOnCall({ parts, sealed }: RequestLink): boolean {
+  return parts === 0 && !sealed;
+}
+
 export function readLink(fragment: string): PageLink | undefined {
   const [, deskId, deskKey] = DESK.exec(fragment) ?? [];
   if (deskId && deskKey) return { kind: 'desk', id: deskId, key: deskKey };

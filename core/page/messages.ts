@@ -23,6 +23,10 @@ export const Reply = z.object({
 });
 export type Reply = z.infer<typeof Reply>;
 
+/** A page has been opened, and lacks its request. */
+export const Knock = z.object({ knock: z.literal(true) });
+export type Knock = z.infer<typeof Knock>;
+
 export const Ending = z.object({
   state: z.literal('closed'),
   /** The outcome's status, and the outcome in words. Not its text, which may be a password typed at the desk. */

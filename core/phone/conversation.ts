@@ -8,13 +8,13 @@ import type { RequestBody } from '../requests/request';
 import { describeOutcome, describeRefusal } from '../requests/wording';
 import { closedTag, openTag, type Posting } from './board';
 import { approvalDeck } from './cards/approval';
-import type { Card } from './cards/card';
+import { type Card, hasApprove } from './cards/card';
 import { type Deck, type Sitting, withNote } from './cards/deck';
 import { followUpDeck, howToFollowUp } from './cards/follow-up';
 import { noticeCard, outcomeNote } from './cards/notices';
 import { PagePacket } from './cards/page';
 import { questionDeck } from './cards/question';
-import { howToAnswer, type Move, moveOfTap, moveOfText, questionAt } from './moves';
+import { howToAnswer, isOnRecord, type Move, moveOfTap, moveOfText, questionAt } from './moves';
 import type { NtfyEvent } from './ntfy/client';
 import type { Letter, Sender } from './outbox';
 import { PageExchange } from './page-exchange';
@@ -57,6 +57,8 @@ export class Conversation implements Sender {
   private unsent: Card[] | undefined;
   private readonly hints: Card[] = [];
   private readonly lateNotes: Card[] = [];
+  /** The last hub stopped between saving an answer and showing it, so that very reply may be heard again. */
+  private mayHearAgain: boolean;
 
   constructor(
     /** Replaced when the request closes. */
@@ -67,6 +69,7 @@ export class Conversation implements Sender {
   ) {
     this.id = entry.request.id;
     this.mark = digestOf(entry.nonce).slice(0, 8);
+    this.mayHearAgain = progress.standing.some(({ step }) => entry.state === 'closed' || step < this.step);
     this.page = new PageExchange({
       ...around,
       route,
@@ -202,7 +205,12 @@ export class Conversation implements Sender {
 
   private play(move: Move, step: number, channel: Card['channel']): Hearing {
     const { body } = this.entry.request;
-    if (this.entry.state === 'closed' || step < this.step) return this.tellLate(step, channel);
+    const outcome = this.entry.state === 'closed' ? this.entry.outcome : undefined;
+    if (this.mayHearAgain && isOnRecord(move, step, this.progress.answers, outcome)) {
+      this.mayHearAgain = false;
+      return 'done';
+    }
+    if (outcome || step < this.step) return this.tellLate(step, channel);
     if (step > this.step) return 'done';
     if (move.kind === 'hint') return this.hint(move.advice, channel);
     if (move.kind === 'decide') return this.decide(move.answer, channel);
@@ -268,16 +276,13 @@ export class Conversation implements Sender {
     const plain = done ? followUpDeck(done, sitting) : deckOf(request.body, step, sitting, progress.wasCut);
     if (!plain) return [];
     const worded = done ? plain : withNote(plain, note, route);
-    const deck = page?.attachTo(worded) ?? worded;
+    const deck = page?.attachTo(worded) ?? { ...worded, use: 'none' };
+    const onCall = deck.use === 'on-call' ? (progress.page?.onCall ?? 'unopened') : undefined;
+    const given =
+      page && deck.use !== 'none' ? { digest: page.digest, canApprove: page.canApprove, onCall } : undefined;
     this.note({
       current: { step, code, subject: deck.subject },
-      page: page && {
-        heard: [],
-        toldEnding: false,
-        ...progress.page,
-        digest: page.digest,
-        canApprove: page.canApprove,
-      },
+      page: given && { heard: [], toldEnding: false, ...progress.page, ...given },
     });
     const cards = [...deck.support, deck.main];
     return cards.map((card, index) => ({ ...card, sequenceId: `${id}-${step}-${cards.length - 1 - index}` }));
@@ -304,8 +309,8 @@ export class Conversation implements Sender {
   }
 
   /** A server with a smaller size limit than usual cannot show this command, but can still carry a Deny. */
-  private mustRetreat({ buttons }: Card): boolean {
-    return this.entry.request.body.kind === 'approval' && buttons.some(({ label }) => label === 'Approve');
+  private mustRetreat(card: Card): boolean {
+    return this.entry.request.body.kind === 'approval' && hasApprove(card);
   }
 
   private retreat(): void {

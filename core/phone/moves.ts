@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { readTypedChoice, readTypedDenial } from '../requests/answers';
-import type { Answer } from '../requests/outcome';
+import type { Answer, Outcome } from '../requests/outcome';
 import type { Question, RequestBody } from '../requests/request';
 import { howToType } from './cards/question';
 
@@ -28,6 +29,14 @@ export function moveOfTap(choice: string, question: Question | undefined): Move 
   if (question) return option === undefined ? undefined : { kind: 'choose', chosen: [option] };
   const answer = DECISIONS.get(choice);
   return answer && { kind: 'decide', answer };
+}
+
+/** Whether the phone's saved answer at this step is just what the move gives. */
+export function isOnRecord(move: Move, step: number, answers: string[][], outcome: Outcome | undefined): boolean {
+  const own = outcome && 'surface' in outcome && outcome.surface === 'phone' ? outcome : undefined;
+  if (move.kind === 'decide') return own?.status === move.answer.status;
+  const saved = own?.status === 'answered' ? own.answers : answers;
+  return move.kind === 'choose' && isDeepStrictEqual(saved[step], move.chosen);
 }
 
 export function howToAnswer(code: string, question: Question | undefined): string {

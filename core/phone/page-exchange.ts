@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import type { HubContext } from '../hub/context';
 import type { Entry } from '../hub/request-book';
-import { Reply, type Status } from '../page/messages';
+import { Knock, Reply, type Status } from '../page/messages';
 import { endingOf, unpackAnswer } from '../page/replies';
 import type { Receipt } from '../requests/outcome';
 import { jsonBytes, unsealJson } from '../sealing/sealing';
-import { sealFor, sideParcel } from './cards/page';
+import { PagePacket, sealFor, sideParcel } from './cards/page';
 import { line } from './cards/phrases';
 import type { Letter } from './outbox';
 import type { Route } from './route';
@@ -20,6 +20,8 @@ export const PageProgress = z.object({
   toldEnding: z.boolean(),
   /** In these words. An answer that was only sent gets new ones. */
   toldAs: z.optional(z.string()),
+  /** Where the card has Approve, most people never open the page. It costs no message until one knocks. */
+  onCall: z.optional(z.enum(['unopened', 'knocked', 'served'])),
 });
 export type PageProgress = z.infer<typeof PageProgress>;
 
@@ -32,6 +34,7 @@ export interface PageSeat extends Pick<HubContext, 'log' | 'requests'> {
 
 /** Without ENCRYPT, whoever reads the topic can seal a reply, and must not be able to spend the quota through us. */
 const MOST_REFUSALS = 10;
+const FromPage = z.union([Reply, Knock]);
 const DESK_ONLY: Receipt = { result: 'refused', problem: 'This can be approved only at the desk.' };
 
 /** Hears the phone's page, and tells it what became of its request. */
@@ -45,9 +48,10 @@ export class PageExchange {
     const { seat } = this;
     const { id, body } = seat.entry().request;
     const { digest } = seat.progress() ?? {};
-    const reply = digest && (await unsealJson(sealFor(seat.entry(), seat.route, digest, 'reply'), sealed, Reply));
+    const reply = digest && (await unsealJson(sealFor(seat.entry(), seat.route, digest, 'reply'), sealed, FromPage));
     const progress = seat.progress();
     if (!reply || !progress) return seat.log('ignored a reply with a wrong seal', { request: id });
+    if ('knock' in reply) return progress.onCall === 'unopened' ? this.note({ onCall: 'knocked' }) : undefined;
     const { attempt } = reply;
     if (progress.heard.includes(attempt)) return seat.log('ignored a repeated reply', { request: id });
 
@@ -63,15 +67,22 @@ export class PageExchange {
     this.hasGivenWay = false;
   }
 
-  /** A page that has replied is waiting, so what it is owed never gives way to the quota. */
+  /** A page that has knocked or replied is waiting, so what it is owed never gives way to the quota. */
   nextLetter(mayGiveWay: boolean): Letter | undefined {
     const entry = this.seat.entry();
     const progress = this.seat.progress();
     if (!progress) return undefined;
+    const isWaiting = progress.onCall === 'knocked' || progress.heard.length > 0;
+    if (progress.onCall === 'unopened' && !isWaiting) return undefined;
     const letterOf = (status: Status, onTaken: () => void, onDropped: () => void): Letter => {
       const under = sealFor(entry, this.seat.route, progress.digest, 'status');
       return { card: sideParcel(entry, { under, bytes: jsonBytes(status) }), onTaken, onDropped };
     };
+    const { route } = this.seat;
+    if (entry.state === 'open' && progress.onCall === 'knocked' && route.page) {
+      const settle = (): void => this.note({ onCall: 'served' });
+      return { card: new PagePacket(entry, route, route.page).part(1, 0), onTaken: settle, onDropped: settle };
+    }
     if (entry.state === 'open') {
       const [refusal] = this.refusals;
       const settle = (): unknown => this.refusals.shift();
@@ -80,11 +91,17 @@ export class PageExchange {
     const ending = endingOf(entry.outcome, progress.winner);
     const isTold =
       progress.toldEnding && (progress.heard.length === 0 || (progress.toldAs ?? ending.words) === ending.words);
-    if (isTold || this.hasGivenWay || (!mayGiveWay && progress.heard.length === 0)) return undefined;
+    if (isTold || this.hasGivenWay || (!mayGiveWay && !isWaiting)) return undefined;
     return letterOf(
       { ...ending, words: line(ending.words, 300) },
-      () => this.seat.keep({ ...progress, toldEnding: true, toldAs: ending.words }),
+      () => this.note({ toldEnding: true, toldAs: ending.words }),
       () => (this.hasGivenWay = true),
     );
+  }
+
+  /** A reply may have been heard while a letter was under way, so the progress is read anew. */
+  private note(change: Partial<PageProgress>): void {
+    const progress = this.seat.progress();
+    if (progress) this.seat.keep({ ...progress, ...change });
   }
 }

@@ -67,7 +67,8 @@ export class Phone {
       // A reply names one card, so a ping that takes one is never part of a digest.
       const plain = pings.filter(({ ping }) => this.hub.requests.get(ping.followUp ?? '')?.state !== 'open');
       for (const { ping } of pings) this.push(ping.followUp ?? '');
-      if (plain.length > 0) await server.publish(pingCard(plain, route), route);
+      if (plain.length === 0) return delivery('held', 'it is on its way, as a card that takes a reply');
+      await server.publish(pingCard(plain, route), route);
       return delivery('sent', hostOf(route));
     } catch (error) {
       const { kind, message } = failureOf(route, error);

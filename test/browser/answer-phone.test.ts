@@ -59,6 +59,34 @@ describe('the answer page on the phone', () => {
     assert.ok(!site.asked.join().includes(shared.topic));
   });
 
+  it('spends three messages on a short approval, and tells a page that is opened later', async () => {
+    const { desk, phone, card, address, outcome } = await push(approvalOf(`rm -rf ${'x'.repeat(73)}`));
+    await card.tap('Approve');
+    assert.deepEqual(await outcome, APPROVED);
+    await phone.nextCard('Approved from the phone');
+    const hub = desk.sandbox.hubPid()!;
+    process.kill(hub, 'SIGSTOP');
+    onCleanup(() => void process.kill(hub, 'SIGCONT'));
+    assert.equal((await shared.events()).length, 3);
+    const page = await openOnPhone(browser, address);
+    await heading(page, 'Your computer has not replied');
+    process.kill(hub, 'SIGCONT');
+    await heading(page, 'Already answered');
+  });
+
+  it('keeps the buttons of three options, and sends nothing for the page', async () => {
+    shared.newTopic();
+    const [phone, desk] = await Promise.all([startPhone(shared), openDesk(shared, { ANSWER_URL: site.url })]);
+    const question = { question: 'Which size?', options: ['S', 'M', 'L'] };
+    const { outcome } = desk.ask(questionBody([question]));
+    await phone.tap('L');
+    assert.deepEqual(await outcome, answered(['L']));
+    await phone.nextCard('Answered from the phone');
+    desk.ask(questionBody([{ ...question, allowFreeText: true }]));
+    assert.deepEqual((await phone.nextCard('Which size?')).buttons, ['Open']);
+    assert.deepEqual(await shared.events(`${shared.topic}-d`), []);
+  });
+
   it('answers five questions in one go, with a context cut visibly to four messages', async () => {
     const { card, address, outcome } = await push(FIVE_QUESTIONS(`start\n${'a line of the log\n'.repeat(9000)}end`));
     assert.deepEqual(card.buttons, ['Open']);

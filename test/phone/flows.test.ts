@@ -34,7 +34,7 @@ for (const guarded of [false, true]) {
           const asking = desk.ask(approvalOf());
           const card = await cardWith('Approve');
           assert.equal(card.title, 'Deletes src/ and everything in it · shop');
-          assert.match(card.message, /^rm -rf src\n\nIn .*shop\nRobot · shop \(main\) · \S+ · Fix the cart/);
+          assert.match(card.message, /^rm -rf src\n\nRobot · shop \(main\) · \S+ · Fix the cart\nIn .*shop/);
           assert.deepEqual([card.buttons, card.priority], [['Approve', 'Deny', 'This session'], 4]);
           await desk.pushIs(asking.id, 'sent');
           await card.tap('Approve');
@@ -85,7 +85,7 @@ for (const guarded of [false, true]) {
             ]),
           );
           const first = await cardWith('Yes', 'First?');
-          assert.equal(first.title, 'Question 1 of 5 · shop');
+          assert.equal(first.title, 'Question 1 of 5 · shop · Fix the cart');
           await first.tap('No');
           const second = await cardWith('Choice G', 'Second?');
           await first.tap('Yes');

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { RequestBook } from '../../core/hub/request-book';
 import { Listeners } from '../../core/listeners';
 import { Phone } from '../../core/phone/phone';
+import { followUpBody } from '../../core/requests/follow-up';
 import { Settings } from '../../core/settings/settings';
 import { onCleanup } from '../rig/cleanup';
 import { approvalOf, draftOf, FakeClock, MemoryStore, ORIGIN } from '../rig/fake-hub';
@@ -11,6 +12,7 @@ import { type Ntfy, startNtfy } from '../rig/ntfy';
 import { startPhone } from '../rig/phone';
 import { needs } from '../rig/programs';
 import { until } from '../rig/until';
+import { titled } from './desk';
 
 describe('the phone, over time', () => {
   needs('ntfy');
@@ -26,8 +28,12 @@ describe('the phone, over time', () => {
     const config = `NTFY_SERVER=${proxy.url}\nNTFY_TOPIC=${ntfy.topic}`;
     const settings = { read: () => new Settings('config', config), changed: new Listeners() };
     const requests = new RequestBook(store.openShelf, clock, () => 'nonce');
-    const phone = new Phone({ clock, log() {}, openShelf: store.openShelf, requests, settings, changed() {} });
-    onCleanup(() => phone.dispose());
+    const startPart = () => {
+      const part = new Phone({ clock, log() {}, openShelf: store.openShelf, requests, settings, changed() {} });
+      onCleanup(() => part.dispose());
+      return part;
+    };
+    const phone = startPart();
     const push = (expiresAt = clock.now() + 3_600_000) => {
       const { id } = requests.open(draftOf(approvalOf(), { expiresAt }), ORIGIN).request;
       phone.push(id);
@@ -37,7 +43,7 @@ describe('the phone, over time', () => {
     const outcomeOf = (id: string) => requests.listClosed().find(({ request }) => request.id === id)?.outcome.status;
     const passTimeUntil = (what: string, ms: number, probe: () => unknown) =>
       until(what, () => probe() || clock.advance(ms));
-    return { proxy, handset, clock, store, phone, push, outcomeOf, passTimeUntil };
+    return { proxy, handset, clock, store, requests, phone, startPart, push, outcomeOf, passTimeUntil };
   }
 
   it('keeps a tap that a full disk cannot save, and counts it later', async () => {
@@ -50,6 +56,30 @@ describe('the phone, over time', () => {
     assert.equal(outcomeOf(id), undefined);
     store.full = false;
     await passTimeUntil('the approval', 1000, () => outcomeOf(id) === 'approved');
+  });
+
+  it('does not call the winning tap late when a hub was killed just after saving it', async () => {
+    const { handset, requests, phone, startPart, push } = await start();
+    const [first, second] = [push(), push()];
+    const cards = [await handset.nextCard('rm -rf src'), await handset.nextCard('rm -rf src')];
+    await until('both to be noted', () => phone.status().pushes[second]?.state === 'sent');
+    phone.dispose();
+    for (const card of cards) await card.tap('Approve');
+    await cards[1]!.tap('Deny');
+    requests.answer(first, { status: 'approved', scope: 'once' }, 'phone');
+    requests.answer(second, { status: 'denied' }, 'phone');
+    startPart();
+    assert.match((await handset.nextCard('changed nothing')).message, /Denied from the phone/);
+    assert.equal(titled(handset.events, 'That reply').length, 1);
+  });
+
+  it('does not call a ping sent while its follow-up card has not been taken', async () => {
+    const { proxy, clock, requests, phone } = await start();
+    proxy.fault = ({ method }) => (method === 'POST' ? { status: 503 } : undefined);
+    const { id } = requests.open(draftOf(followUpBody('Green'), { expiresAt: clock.now() + 9000 }), ORIGIN).request;
+    const ping = { id, event: 'done', message: '', origin: ORIGIN, createdAt: 0, followUp: id };
+    assert.equal((await phone.sendPings([{ ping, title: 'Done', body: 'Green' }], {})).result, 'held');
+    await until('the failure', () => phone.status().pushes[id]?.state === 'failed');
   });
 
   it('gives up on a stream with no keepalive', async () => {

@@ -121,13 +121,16 @@ describe("a request on its way to the phone's page", () => {
     const request = { id: ID, origin, body: asked, createdAt: Date.now(), expiresAt: Date.now() };
     const page = new PagePacket({ state: 'open', request, nonce: 'n', overrides: {}, immediate: false }, to, to.page!);
     const sitting = { origin, route: to, code: 'k47', sign: (choice) => `${ID} 0 ${choice} ${'n'.repeat(22)}`, page };
-    const { main, support } = page.attachTo(
+    const deck = page.attachTo(
       asked.kind === 'approval'
         ? approvalDeck(asked, sitting, false)
         : questionDeck(asked, 0, asked.questions[0]!, sitting),
     );
+    const support = deck.use === 'on-call' ? [page.part(1, 0)] : deck.support;
     assert.ok(support.length <= 3);
-    const { url } = (await publish(main, to)).actions!.find(({ action }) => action === 'view')!;
+    const { actions } = await publish(deck.main, to);
+    if (deck.use === 'none') return undefined;
+    const { url } = actions!.find(({ action }) => action === 'view')!;
     const link = readLink(new URL(url).hash.slice(1)) as RequestLink;
     assert.equal(link.key === '', to.page?.key !== undefined);
     const parts = new Parts(link, link.key || KEY);
@@ -143,6 +146,7 @@ describe("a request on its way to the phone's page", () => {
     fc.assert(
       fc.asyncProperty(body, route, text(100), async (asked, to, title) => {
         const view = await carry(asked, to, title);
+        if (!view) return assert.ok(asked.kind === 'question' && asked.questions[0]!.options.length === 3);
         const shown = view.request.body;
         assert.ok(!JSON.stringify(view).includes(SECRET.slice(0, 12)));
         if (asked.kind === 'approval') {

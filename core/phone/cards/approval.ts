@@ -31,7 +31,8 @@ export function approvalDeck(body: ApprovalBody, sitting: Sitting, wasCut: boole
       : masked.reason.charAt(0).toUpperCase() + masked.reason.slice(1),
     sitting.ownTitle ?? origin.project,
   );
-  const whereabouts = `In ${folderOf(origin.cwd)}\n${signatureOf(origin)}`;
+  // A lock screen shows about four lines, and who asks matters more than where.
+  const whereabouts = `${signatureOf(origin)}\nIn ${folderOf(origin.cwd)}`;
   const toDeny = `To deny with a reason, type: ${code} no, because…`;
   const footer = route.os === 'ios' ? whereabouts : `${whereabouts}\n${toDeny}`;
 

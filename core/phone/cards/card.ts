@@ -31,6 +31,10 @@ export interface Card {
 
 export const MOST_BUTTONS = 3;
 
+export function hasApprove({ buttons }: Card): boolean {
+  return buttons.some(({ label }) => label === 'Approve');
+}
+
 /** The card as ntfy's publishing interface takes it. */
 export function toNtfy(card: Card, route: Route): object {
   const onSide = card.channel === 'side';

@@ -7,7 +7,7 @@ import { type Bytes, bytesWithin, jsonBytes, type Seal } from '../../sealing/sea
 import { phoneView } from '../page-view';
 import type { Page, Route } from '../route';
 import { costOf, roomOn } from './budget';
-import type { Button, Card } from './card';
+import { type Button, type Card, hasApprove } from './card';
 import type { Deck } from './deck';
 import { discreet } from './sealed';
 
@@ -47,19 +47,30 @@ export class PagePacket {
   }
 
   /** The card's own text has the first claim to its room. */
-  attachTo({ main, subject }: Deck): Deck {
+  attachTo({ main, subject }: Deck): Deck & { use: 'none' | 'on-call' | 'sent' } {
     const card = this.page.key ? discreet(main, this.button('Open')) : main;
+    const bare = { subject, support: [], main: card };
+    if (!card.buttons.some(({ kind }) => kind === 'page')) return { ...bare, use: 'none' };
+    const isDirect = this.entry.request.body.kind === 'approval' && hasApprove(card);
+    if (isDirect && this.bytes.length <= PART_BYTES) return { ...bare, use: 'on-call' };
     const inLink = Math.max(0, bytesWithin(roomOn(card, this.route) - costOf(card.message)));
     const count = Math.ceil(Math.max(0, this.bytes.length - inLink) / PART_BYTES);
-    const parcel = (part: number, start: number, end: number): Card['parcel'] => ({
+    const support = Array.from({ length: count }, (_, index) => this.part(index + 1, inLink + index * PART_BYTES));
+    const buttons = card.buttons.map((button) => (button.kind === 'page' ? this.button(button.label, count) : button));
+    const parcel = inLink > 0 ? this.parcel(0, 0, inLink) : undefined;
+    return { subject, support, main: { ...card, buttons, parcel }, use: 'sent' };
+  }
+
+  /** One message of the side topic. */
+  part(number: number, start: number): Card {
+    return sideParcel(this.entry, this.parcel(number, start, start + PART_BYTES));
+  }
+
+  private parcel(part: number, start: number, end: number): Card['parcel'] {
+    return {
       under: sealFor(this.entry, this.route, this.digest, `part ${part}`),
       bytes: this.bytes.subarray(start, end),
-    });
-    const support = Array.from({ length: count }, (_, index) =>
-      sideParcel(this.entry, parcel(index + 1, inLink + index * PART_BYTES, inLink + (index + 1) * PART_BYTES)),
-    );
-    const buttons = card.buttons.map((button) => (button.kind === 'page' ? this.button(button.label, count) : button));
-    return { subject, support, main: { ...card, buttons, parcel: inLink > 0 ? parcel(0, 0, inLink) : undefined } };
+    };
   }
 }
 

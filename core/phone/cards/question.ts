@@ -19,7 +19,9 @@ export function questionDeck(body: QuestionBody, step: number, question: Questio
   const count = body.questions.length;
   const several = page ? `${count} questions` : `Question ${step + 1} of ${count}`;
   const lead = count > 1 ? several : 'Question';
-  const title = ownTitle && count === 1 ? plainTitle(ownTitle) : titleOf(lead, ownTitle ?? origin.project);
+  // On a lock screen, the options push the signature out of sight.
+  const place = ownTitle ?? [origin.project, origin.sessionTitle].filter(Boolean).join(' · ');
+  const title = ownTitle && count === 1 ? plainTitle(ownTitle) : titleOf(lead, place);
   const subject = line(question.question, SUBJECT_ROOM);
   const signature = signatureOf(origin);
   const text = prose(question.question);
@@ -33,11 +35,13 @@ export function questionDeck(body: QuestionBody, step: number, question: Questio
   const advice = howToType(question, code);
 
   // A card keeps its own choices only if it shows all that there is to read, and has room for them beside the page's.
+  // Three of them take the page's place, unless it is the only place to type.
   const leadingToPage = (open: Button): Card => {
-    const isTappable = choices.length < MOST_BUTTONS;
+    const isTappable = choices.length <= MOST_BUTTONS - Number(mustType && route.os !== 'android');
+    const buttons = [...(isTappable ? choices : []), open].slice(0, MOST_BUTTONS);
     const typing = route.os === 'android' && (mustType || !isTappable) && advice;
     const message = paragraphs(text, (isTappable ? shownList : list).join('\n'), context, typing, signature);
-    const card: Card = { channel: 'main', loud: true, title, message, buttons: [...(isTappable ? choices : []), open] };
+    const card: Card = { channel: 'main', loud: true, title, message, buttons };
     if (count === 1 && fits(card, route)) return card;
     const rest = paragraphs(READ_ALL, signature);
     const room = Math.min(OPENING_ROOM, roomOn({ title, buttons: [open] }, route) - costOf(`\n\n${rest}`));
