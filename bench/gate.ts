@@ -3,14 +3,19 @@ import { quotePosix } from '../core/install/quoting';
 import { findProgram, howToGet } from '../scripts/programs.mjs';
 import { HOOK_LOG } from '../test/rig/hook-calls';
 import { startNtfy } from '../test/rig/ntfy';
-import { ORDINARY, pick } from './commands';
+import { ORDINARY, pick, RISKY } from './commands';
 import { install } from './product';
+import { approve } from './pushes';
 import { compare, durationOf } from './stopwatch';
+import { subscribe } from './subscriber';
 
 /** What every shell command of an agent waits for. */
 export async function measureGate(): Promise<void> {
-  const product = await install(await startNtfy(), { GATE_TIMEOUT: 5 });
+  const ntfy = await startNtfy();
+  const product = await install(ntfy, { GATE_TIMEOUT: 5 });
   const { sandbox } = product;
+  // As in real use, the code cache also holds what an approval needs, which makes it slower to read.
+  await approve(product, await subscribe(ntfy, product.topic), pick(RISKY, 0));
   await compare(sandbox, 150, [{ what: 'Hook on an ordinary command', atMost: 1.3 }], async (round) => {
     const duration = await durationOf(product.gate(pick(ORDINARY, round)));
     assert.equal(sandbox.readJsonLines(HOOK_LOG).at(-1).detail, 'an ordinary command', pick(ORDINARY, round));

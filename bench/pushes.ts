@@ -54,7 +54,8 @@ async function finish(product: Product, nextCard: NextCard, message: string): Pr
   return [(await arrival).at - run.began, await durationOf(run)];
 }
 
-async function approve(product: Product, nextCard: NextCard, command: string): Promise<number[]> {
+/** The time to the push, and that from the tap to the hook's exit. */
+export async function approve(product: Product, nextCard: NextCard, command: string): Promise<number[]> {
   const arrival = nextCard((card) => buttonOf(card, 'Deny'));
   const run = product.gate(command);
   const { card, at } = await arrival;

@@ -31,7 +31,7 @@ async function send(call: Call, events: AgentEvent[]): Promise<Conclusion> {
     const done: string[] = [];
     for (const event of events) {
       const followUp = event.type === 'finished' ? await followUpFor(call) : undefined;
-      done.push((await hub.call('report', { source, event: cut(event), overrides, followUp })).did);
+      done.push(await hub.tell('report', { source, event: cut(event), overrides, followUp }));
     }
     offerForCache(events[0]?.type ?? 'report');
     return noOpinion('reported', done.join('; '));

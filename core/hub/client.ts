@@ -7,6 +7,7 @@ import type { RequestDraft } from '../requests/request';
 import { isNewer, VERSION } from '../version';
 import { readClaim } from './claims';
 import { Connection, Disconnected } from './connection';
+import { Did } from './frames';
 import type { CallName, Params, Result, WindowNotice } from './protocol';
 import type { Snapshot } from './snapshot';
 import { unpackSnapshot } from './snapshot-updates';
@@ -52,6 +53,11 @@ export class HubClient {
 
   call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Result<Name>> {
     return this.onAnyHub((hub) => hub.call(name, params));
+  }
+
+  /** As `call`, for the news that hooks bring many times a turn. It builds none of the protocol's schemas. */
+  async tell<Name extends 'report' | 'fate'>(name: Name, params: Params<Name>): Promise<string> {
+    return Did.parse(await this.onAnyHub((hub) => hub.send(name, params))).did;
   }
 
   ask(draft: RequestDraft): Asking {

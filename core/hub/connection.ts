@@ -76,7 +76,8 @@ export class Connection {
     this.socket.destroySoon();
   }
 
-  private send(name: string, params: unknown): Promise<unknown> {
+  /** Leaves the reading of the result to the caller. */
+  send(name: string, params: unknown): Promise<unknown> {
     if (!this.isOpen) throw new Disconnected('The hub went away.');
     const call = ++this.lastCall;
     const line = JSON.stringify({ call, name, params });

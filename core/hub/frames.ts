@@ -4,6 +4,9 @@ import * as z from 'zod/mini';
 /** First on every connection. Each side shows a key from the hub's claim, which only this user can read. */
 export const Hello = z.object({ key: z.string() });
 
+/** What the hub did about a hook's news, for the hook's log. */
+export const Did = z.object({ did: z.string() });
+
 export const ToHub = z.object({ call: z.int(), name: z.string(), params: z.unknown() });
 
 export const FromHub = z.object({

@@ -7,6 +7,7 @@ import { Answer, Outcome, Receipt, Surface } from '../requests/outcome';
 import { Delivery, Ping, PingDraft } from '../requests/ping';
 import { Id, RequestDraft } from '../requests/request';
 import { Session } from '../sessions/session';
+import { Did } from './frames';
 import { SnapshotUpdate } from './snapshot';
 
 /** What an editor window tells the hub about itself, whenever it changes. */
@@ -43,17 +44,16 @@ const DECLARED = {
   page: { params: z.object({ id: Id }), result: z.object({ address: z.string() }) },
   revoke: { params: z.object({ id: Id }), result: z.object({ revoked: z.boolean() }) },
 
-  /** The result says what the hub did about it, for the hook's log. */
   report: {
     params: z.object({ source: Source, event: AgentEvent, overrides: Overrides, followUp: z.optional(RequestDraft) }),
-    result: z.object({ did: z.string() }),
+    result: Did,
   },
   /** Before an agent's own prompt is opened: whether to ask, to leave it to the agent, or to repeat the gate's approval. */
   offer: { params: RequestDraft, result: z.object({ next: z.enum(['ask', 'leave', 'approve']), why: z.string() }) },
   /** What became of a tool call, and when one that ran began. */
   fate: {
     params: z.object({ source: Source, key: z.string(), fate: Fate, startedAt: z.optional(z.number()) }),
-    result: z.object({ did: z.string() }),
+    result: Did,
   },
   ping: { params: PingDraft, result: z.object({ deliveries: z.array(Delivery) }) },
   /** Quiets pings until this time. 0 ends the snooze. */

@@ -28,7 +28,7 @@ export function launcherOf(machine: Machine): Launcher {
     line(args, shell) {
       if (shell === 'powershell') return powerShellLine(args);
       if (shell === 'posix' || !onWindows) return posixLine(args);
-      if (!/[$`%!‘’‚‛“”„]/.test(path)) return [forAnyWindowsShell(path), ...args].join(' ');
+      if (!/[$`%!\u2018-\u201e]/.test(path)) return [forAnyWindowsShell(path), ...args].join(' ');
       const encoded = Buffer.from(powerShellLine(args), 'utf16le').toString('base64');
       return `powershell.exe -NoProfile -NonInteractive -EncodedCommand ${encoded}`;
     },

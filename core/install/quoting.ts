@@ -7,6 +7,6 @@ export function quotePosix(word: string): string {
 
 /** PowerShell takes typographic quotes for quotes too. */
 export function quotePowerShell(word: string): string {
-  const quoted = `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`;
+  const quoted = `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
   return word.includes('$') ? `(${quoted.replaceAll('$', () => "$'+'")})` : quoted;
 }

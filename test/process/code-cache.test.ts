@@ -1,14 +1,20 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { SELF_CHECK } from '../../core/agents/self-check';
-import { beforeCommand, HOOK } from '../rig/hook-calls';
-import { createSandbox } from '../rig/sandbox';
+import { RUNTIME_FILES } from '../../core/install/runtime';
+import { beforeCommand } from '../rig/hook-calls';
+import { createSandbox, ROOT } from '../rig/sandbox';
+
+describe("the runtime's bundles", () => {
+  it('are ASCII, since one other character doubles the time to load one', () => {
+    for (const name of RUNTIME_FILES.filter((file) => file.endsWith('.cjs'))) {
+      assert.deepEqual(readFileSync(join(ROOT, 'dist', name), 'utf8').match(/.{0,20}[^\0-\x7f]/g), null, name);
+    }
+  });
+});
 
 describe("the hook's bundle", () => {
-  it('is ASCII, since one other character doubles the time to load it', () => {
-    assert.deepEqual(readFileSync(HOOK, 'utf8').match(/.{0,20}[^\0-\x7f]/g), null);
-  });
-
   it('is cached by an ordinary command, and not by a call that compiles little of it', async () => {
     const sandbox = await createSandbox();
     await sandbox.taskbell(['setup', '--yes', '--agents', 'claude-code', '--approvals', '--ntfy', 'off']);
