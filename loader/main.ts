@@ -10,6 +10,7 @@ import { readCache, writeCache } from './code-cache';
 const WARM_MS = 2000;
 const LAUNCHER_WATCH_MS = 200;
 const LAST_WORDS_MS = 1000;
+const UNNAMED_KINDS = 6;
 /** Twice what the largest cache needs. Memory costs nothing until it is touched. */
 const CACHE_ROOM = 2 * 1024 * 1024;
 
@@ -47,10 +48,12 @@ function compile(): { script: Script; stamp: string; kinds: string[] } {
   return { script, stamp, kinds: cache && !script.cachedDataRejected ? cache.kinds : [] };
 }
 
-/** The first run of each kind adds what it has compiled. A bundle that does not name its kinds has one. */
+/** The first run of each kind adds what it has compiled. Where a bundle names no kinds, its first few runs do. */
 function saveCache(): void {
   try {
-    const kind: string | undefined = module.exports.kindOfRun ? module.exports.kindOfRun() : 'start';
+    const kind: string | undefined = module.exports.kindOfRun
+      ? module.exports.kindOfRun()
+      : `${Math.min(kinds.length + 1, UNNAMED_KINDS)}`;
     if (kind === undefined || kinds.includes(kind)) return;
     kinds.push(kind);
     module.exports.compileMore?.();

@@ -1,5 +1,5 @@
 // Any other hook on Claude Code's dialog could approve a gated command with no word from the user, and in time to win.
-import { execFileSync } from 'node:child_process';
+import type * as ChildProcess from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Machine } from '../machine';
@@ -52,9 +52,10 @@ function upFrom(folder: string): string[] {
 
 function commandLineOf({ env: { CLAUDE_PID: pid = '' }, platform }: Machine): string {
   if (!/^\d+$/.test(pid)) throw new Error('its process is not known');
-  return platform === 'linux'
-    ? readFileSync(`/proc/${pid}/cmdline`, 'utf8')
-    : execFileSync('/bin/ps', ['-ww', '-o', 'args=', '-p', pid], { encoding: 'utf8', env: {}, timeout: 2000 });
+  if (platform === 'linux') return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+  // Loaded only now: every approval would wait for it.
+  const { execFileSync }: typeof ChildProcess = require('node:child_process');
+  return execFileSync('/bin/ps', ['-ww', '-o', 'args=', '-p', pid], { encoding: 'utf8', env: {}, timeout: 2000 });
 }
 
 /** A device's policy on macOS is a binary file, for the machine or in a folder for each user. */

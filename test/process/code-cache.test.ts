@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SELF_CHECK } from '../../core/agents/self-check';
 import { RUNTIME_FILES } from '../../core/install/runtime';
-import { beforeCommand } from '../rig/hook-calls';
+import { beforeCommand, fixture, HOOK } from '../rig/hook-calls';
+import { sitAtDesk } from '../rig/hub-client';
 import { createSandbox, ROOT } from '../rig/sandbox';
 
 describe("the runtime's bundles", () => {
@@ -15,6 +16,25 @@ describe("the runtime's bundles", () => {
 });
 
 describe("the hook's bundle", () => {
+  it("loads none of Node's slow modules that its call can do without", async () => {
+    const sandbox = await createSandbox({ config: { APPROVALS: 1 } });
+    const desk = sitAtDesk(sandbox);
+    await desk.sees('a hub', () => true);
+    const list = "process.on('exit', () => require('fs').writeSync(2, process.moduleLoadList.join('\\n')))";
+    const probe = sandbox.write('probe.cjs', list);
+    const slowModules = async (role: string, payload: object) => {
+      const args = ['--require', probe, HOOK, 'claude-code', role];
+      const { stderr } = await sandbox.run(process.execPath, args, { input: JSON.stringify(payload) });
+      return stderr.match(/(?<=^NativeModule )(net|crypto|child_process|http|tty|readline)$/gm);
+    };
+    assert.deepEqual(await slowModules('gate', beforeCommand(sandbox, 'npm test')), null);
+    assert.deepEqual(await slowModules('event', fixture('claude-code/Stop')), ['net']);
+    assert.deepEqual(await slowModules('tool', fixture('claude-code/PostToolUse')), ['net']);
+    const risky = slowModules('gate', beforeCommand(sandbox, 'git push --force'));
+    await desk.answer((await desk.request()).id, { status: 'denied' });
+    assert.deepEqual(await risky, ['net']);
+  });
+
   it('is cached by an ordinary command, and not by a call that compiles little of it', async () => {
     const sandbox = await createSandbox();
     await sandbox.taskbell(['setup', '--yes', '--agents', 'claude-code', '--approvals', '--ntfy', 'off']);
