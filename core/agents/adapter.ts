@@ -38,7 +38,7 @@ export interface Setup {
   approvals: boolean;
 }
 
-/** The stable program that agents call. Its arguments are `mcp`, or `hook <agent id> gate|event`. */
+/** The stable program that agents call. Its arguments are `mcp`, or `hook <agent id> <role>`. */
 export interface Launcher {
   /** For entries that need no shell. */
   exec(args: string[]): { command: string; args: string[] };
@@ -70,7 +70,7 @@ export interface HookList {
 }
 
 /** How the agent behaves as an MCP client. */
-export interface McpHabits {
+interface McpHabits {
   /** Matches `clientInfo.name`. */
   client: RegExp;
   /** How long a call may wait before it returns `pending`, safely inside the client's limit. */

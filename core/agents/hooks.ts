@@ -64,7 +64,7 @@ export interface Failure {
   at: number;
 }
 
-export interface Borrowing {
+interface Borrowing {
   /** The id of the agent whose entries it runs. */
   from: string;
   /** Never by a variable alone: a repository can set those. */

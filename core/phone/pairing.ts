@@ -12,8 +12,6 @@ export interface PairingGuide {
   topic: string;
   /** For the QR: it subscribes the Android app. The app cannot take a server with a sub-path this way. */
   link: string | undefined;
-  /** Subscribes any browser to the topic. */
-  webLink: string;
   /** Under ENCRYPT: puts the key in the browser that opens it. The key is after the #, which no server is sent. */
   keyLink: string | undefined;
   /** What to keep private, and why. */
@@ -72,5 +70,5 @@ export function pairingGuide(settings: Settings): PairingGuide | undefined {
   const key = settings.get('ENCRYPT_KEY');
   const keyLink = page && key ? pageAddress(page, { kind: 'pair', server, topic, key }) : undefined;
   const warning = `Keep the ${keyLink ? 'key link' : 'topic'} private: whoever knows it can read your cards and answer them.`;
-  return { server, topic, link, keyLink, warning, webLink: `${server}/${topic}`, steps: { android, ios } };
+  return { server, topic, link, keyLink, warning, steps: { android, ios } };
 }

@@ -2,7 +2,7 @@
 import { type Call, isFlag, type Language, type Launch, listed } from './call';
 import { hasArgument } from './pattern';
 
-export const SHELLS = 'sh bash zsh dash ksh ash mksh fish csh tcsh nu';
+const SHELLS = 'sh bash zsh dash ksh ash mksh fish csh tcsh nu';
 
 type Interpreter = readonly [programs: string, language: Language, codeFlag: RegExp, valued: string];
 

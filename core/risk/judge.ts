@@ -9,7 +9,7 @@ export type { Judgement };
 
 export type Shell = 'bash' | 'powershell';
 
-export interface GuardedPaths {
+interface GuardedPaths {
   /** Absolute paths, or endings such as `.agent/settings.json` that count in any folder. */
   hookSettings: string[];
 }

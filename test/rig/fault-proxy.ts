@@ -48,10 +48,6 @@ export class FaultProxy {
     for (const upstream of this.open.values()) upstream.unpipe();
   }
 
-  dropStreams(): void {
-    for (const response of this.open.keys()) response.destroy();
-  }
-
   async serve(incoming: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const { method = 'GET', url = '/', headers } = incoming;
     if (!url.startsWith(this.subPath)) return response.writeHead(404).end();

@@ -13,8 +13,6 @@ export interface McpOptions {
   env?: Record<string, string>;
 }
 
-export type McpClient = Awaited<ReturnType<typeof connectMcp>>;
-
 /** The SDK's own client, talking over stdio to a server in the sandbox. */
 export async function connectMcp(sandbox: Sandbox, options: McpOptions = {}) {
   const [command, ...args] = options.command ?? [process.execPath, TASKBELL, 'mcp'];

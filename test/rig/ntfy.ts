@@ -31,7 +31,6 @@ export interface NtfyEvent {
   priority?: number;
   tags?: string[];
   click?: string;
-  content_type?: string;
   actions?: NtfyAction[];
   attachment?: { name: string; url: string };
 }

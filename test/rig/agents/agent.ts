@@ -15,7 +15,6 @@ import type { Recipe } from './recipe';
 const RECIPES = { 'claude-code': claudeCode, codex, 'gemini-cli': geminiCli, copilot, opencode, nanocoder };
 
 export type AgentId = keyof typeof RECIPES;
-export const REAL_AGENTS = Object.keys(RECIPES) as AgentId[];
 
 export interface LaunchOptions {
   /** `allow` lets the agent run shell commands unasked; `ask` leaves its own prompts on; `configured` passes no flag. */

@@ -59,11 +59,6 @@ export class ScriptedModel {
     this.awaitsResult = false;
   }
 
-  /** Puts steps ahead of the rest, which lets a function step loop. */
-  insert(...steps: Step[]): void {
-    this.steps.unshift(...steps);
-  }
-
   /** Waits until a request holds `pattern` anywhere in its JSON: a prompt, a tool result, a tool's description. */
   hears(pattern: Pattern, timeoutMs = 40_000): Promise<Body> {
     const find = () => this.requests.find((body) => matches(JSON.stringify(body), pattern));
