@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useReducer, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { View } from '../core/page/messages';
 import { describeDuration, headline } from '../core/text';
 import { Button } from '../webview/form/controls';
 import { RequestForm } from '../webview/form/request-form';
+import { useRedraw } from '../webview/redraw';
 import { Ended } from './ended';
 import { LoginForm } from './login-form';
 import { Notice } from './notice';
@@ -122,7 +123,7 @@ function useJustChanged(layout: string): boolean {
 
 /** Follows the visit and the clock. A phone cuts the connections of a page that is out of sight. */
 function useLive(visit: Visit): void {
-  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  const redraw = useRedraw();
   useLayoutEffect(() => {
     const left = new AbortController();
     const stop = visit.changed.add(redraw);

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { visibleText } from '../../core/text';
 import { diffRuns } from './diff-runs';
+import { drawRuns } from './runs';
 
 /** Text of this many lines fills the box, so its layout can wait until it is scrolled into view. */
 const FILLS_BOX = /^(?:[^\n]*\n){40}/;
@@ -15,11 +16,7 @@ export function ContextBlock({ text }: { text: string }): VNode {
         role="group"
         aria-label="Context"
       >
-        {diffRuns(visibleText(text)).map((run, index) => (
-          <span key={index} class={run.kind}>
-            {run.text}
-          </span>
-        ))}
+        {drawRuns(diffRuns(visibleText(text)))}
       </pre>
     ),
     [text],

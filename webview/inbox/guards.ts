@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { useRedraw } from './redraw';
+import { useRedraw } from '../redraw';
 
 /** Longer than a double click, and than the time that a hand needs to stop. */
 const GUARD_MS = 600;

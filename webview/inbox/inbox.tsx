@@ -6,12 +6,12 @@ import { isFollowUp } from '../../core/requests/follow-up';
 import type { Outcome } from '../../core/requests/outcome';
 import type { Request } from '../../core/requests/request';
 import { Button } from '../form/controls';
+import { useRedraw } from '../redraw';
 import { ClosedCard, OpenCard } from './cards';
 import { stepBetweenCards, useCardFocus } from './focus';
 import { useGuards } from './guards';
 import { Icon } from './icon';
 import { Recent } from './recent';
-import { useRedraw } from './redraw';
 import type { InboxStore } from './store';
 
 export function Inbox({ store }: { store: InboxStore }): VNode {
