@@ -4,6 +4,7 @@ import { newId } from '../core/requests/ids';
 import type { Outcome } from '../core/requests/outcome';
 import { type LooseQuestion, questionBody } from '../core/requests/questions';
 import type { QuestionBody } from '../core/requests/request';
+import { TEST_QUESTION } from '../core/requests/trials';
 import { describeOutcome } from '../core/requests/wording';
 import { visibleText } from '../core/text';
 import { asCaller, type Caller } from './caller';
@@ -42,14 +43,8 @@ async function ask(question: string, { options, free, context }: AskOptions): Pr
 }
 
 async function testAsk({ multi, options, free, context }: AskOptions & { multi?: boolean }): Promise<void> {
-  const first: LooseQuestion =
-    free && !options
-      ? { question: 'This is a test. What would you like to say?' }
-      : {
-          question: options ? 'This is a test. Which one?' : 'This is a test. Did it reach you?',
-          options: options ?? ['Yes', 'No'],
-          allowFreeText: free,
-        };
+  const plain = free ? { question: 'This is a test. What would you like to say?' } : TEST_QUESTION;
+  const first = options ? { question: 'This is a test. Which one?', options, allowFreeText: free } : plain;
   const more: LooseQuestion[] = [
     { question: 'Which checks should run?', options: ['Lint', 'Tests', 'Build'], multiSelect: true },
     { question: 'What should the branch be called?' },

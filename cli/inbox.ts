@@ -8,7 +8,7 @@ import { outcomeOf } from '../core/requests/answers';
 import type { Request } from '../core/requests/request';
 import { describeOutcome, describeRefusal } from '../core/requests/wording';
 import { listInbox, printableSnapshot } from './inbox-list';
-import { Keyboard } from './keyboard';
+import { isInteractive, Keyboard } from './keyboard';
 import { answerAtTerminal } from './terminal-form';
 
 /** Only so that the times in the list move on. */
@@ -26,7 +26,7 @@ async function inbox({ json }: { json?: boolean }): Promise<void> {
   const hub = detachedClient(thisMachine());
   try {
     // A pipe can be an agent's, and an agent must not approve its own command.
-    if (!json && process.stdin.isTTY && process.stdout.isTTY) return await new LiveInbox(hub).run();
+    if (!json && isInteractive()) return await new LiveInbox(hub).run();
     const snapshot = await hub.snapshot();
     console.log(
       json ? JSON.stringify(printableSnapshot(snapshot), null, 2) : listInbox(snapshot, Date.now()).join('\n'),

@@ -54,10 +54,6 @@ export function parseAgentList(text: string, earlier: string[] = []): string[] {
   ];
 }
 
-export function isInteractive(): boolean {
-  return process.stdin.isTTY && process.stdout.isTTY;
-}
-
 /** Our entries, never the user's own lines, which may hold secrets. */
 function entryLines(change: FileChange): string[] {
   if (change.action === 'failed') return [];

@@ -74,3 +74,8 @@ export class Keyboard {
     this.lines.prompt();
   }
 }
+
+/** Whether a person is at both ends. */
+export function isInteractive(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY;
+}

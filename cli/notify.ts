@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Delivery } from '../core/requests/ping';
 import { pingContent } from '../core/requests/ping-content';
+import { testPing } from '../core/requests/trials';
 import { asCaller } from './caller';
 
 export function addNotify(program: Command): void {
@@ -32,13 +33,8 @@ async function notify(message: string, options: { title?: string; event: string 
 }
 
 async function testNotify(options: { json?: boolean }): Promise<void> {
-  const content = pingContent(
-    'test',
-    'This is how TaskBell tells you that an agent is done or needs you.',
-    'Test notification',
-  );
   const { deliveries } = await asCaller('TaskBell', ({ hub, source, overrides }) =>
-    hub.call('ping', { ...content, source, overrides, immediate: true }),
+    hub.call('ping', { ...testPing(), source, overrides, immediate: true }),
   );
   const lines = deliveries.map(({ surface, result, detail }) => `${surface.padEnd(7)} ${result.padEnd(8)} ${detail}`);
   console.log(options.json ? JSON.stringify(deliveries, null, 2) : lines.join('\n'));

@@ -4,17 +4,19 @@ import { taskbellCommand } from '../core/install/command-name';
 import { thisMachine } from '../core/machine';
 import { pathsOf } from '../core/paths';
 import { keyChanges, newTopic } from '../core/phone/pairing';
+import { PHONE_KINDS, type PhoneOs } from '../core/settings/keys';
 import { commandOverrides } from '../core/settings/overrides';
 import { saveSettings } from '../core/settings/save';
 import { readSettings } from '../core/settings/settings';
-import { askPhone, confirmByTap, type PhoneOs, showPairing } from './pairing-step';
+import { isInteractive } from './keyboard';
+import { askPhone, confirmByTap, showPairing } from './pairing-step';
 
 export function addPair(program: Command): void {
   program
     .command('pair')
     .description('show how to subscribe your phone, and try it with a real tap')
     .option('--rotate', 'replace the topic and the encryption key, if they have leaked')
-    .addOption(new Option('--phone <kind>', 'which phone you have').choices(['android', 'ios']))
+    .addOption(new Option('--phone <kind>', 'which phone you have').choices(PHONE_KINDS))
     .action(pair);
 }
 
@@ -36,7 +38,7 @@ async function pair({ rotate, phone }: { rotate?: boolean; phone?: PhoneOs }): P
     );
   }
 
-  const interactive = process.stdin.isTTY && process.stdout.isTTY;
+  const interactive = isInteractive();
   const asks = interactive && !phone;
   const os = asks ? await askPhone(before.get('PHONE_OS')) : phone;
   if (asks && !os) return;

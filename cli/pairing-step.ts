@@ -8,24 +8,21 @@ import { KEY_STEP, pairingGuide } from '../core/phone/pairing';
 import { newId } from '../core/requests/ids';
 import { questionBody } from '../core/requests/questions';
 import { describeOutcome } from '../core/requests/wording';
+import { PHONE_KINDS, type PhoneOs } from '../core/settings/keys';
 import type { Settings } from '../core/settings/settings';
 import { reportPush } from './ask';
 import { asCaller, type Caller } from './caller';
 import { Keyboard } from './keyboard';
 
-export type PhoneOs = 'android' | 'ios';
-
 const PHONE_NAMES: Record<PhoneOs, string> = { android: 'Android', ios: 'iPhone' };
+export const PHONE_CHOICES = PHONE_KINDS.map((value) => ({ value, label: PHONE_NAMES[value] }));
 const TAP_WITHIN_MS = 10 * 60 * 1000;
 
 /** Undefined if the user cancels. */
 export async function askPhone(current?: PhoneOs | null): Promise<PhoneOs | undefined> {
   const choice = await select<PhoneOs>({
     message: 'Which phone do you have?',
-    options: [
-      { value: 'android', label: PHONE_NAMES.android },
-      { value: 'ios', label: PHONE_NAMES.ios },
-    ],
+    options: PHONE_CHOICES,
     initialValue: current ?? undefined,
   });
   return isCancel(choice) ? undefined : choice;
@@ -36,7 +33,7 @@ export function showPairing(settings: Settings): void {
   const guide = pairingGuide(settings);
   if (!guide) return;
   const known = settings.get('PHONE_OS');
-  for (const os of known ? [known] : (['android', 'ios'] as const)) {
+  for (const os of known ? [known] : PHONE_KINDS) {
     console.log(`\n${PHONE_NAMES[os]}`);
     for (const [index, step] of guide.steps[os].entries()) console.log(`  ${index + 1}. ${step}`);
     if (os === 'android' && guide.link) console.log(`\n${drawQr(guide.link)}\n  ${guide.link}`);

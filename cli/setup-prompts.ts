@@ -22,7 +22,7 @@ import type { Machine } from '../core/machine';
 import { pathsOf } from '../core/paths';
 import { KEYS } from '../core/settings/keys';
 import { readSettings, type Settings } from '../core/settings/settings';
-import { confirmByTap, showPairing } from './pairing-step';
+import { confirmByTap, PHONE_CHOICES, showPairing } from './pairing-step';
 
 /** Asks for what the flags left open. The saved settings are the defaults. */
 export async function askChoices(machine: Machine, given: SetupChoices): Promise<SetupChoices> {
@@ -136,11 +136,7 @@ async function askAboutPhone(saved: Settings, given: SetupChoices): Promise<Pick
     answered(
       await select({
         message: 'Which phone should get your pings? It needs the free ntfy app.',
-        options: [
-          { value: 'android', label: 'Android' },
-          { value: 'ios', label: 'iPhone' },
-          { value: 'none', label: 'None: this computer only' },
-        ],
+        options: [...PHONE_CHOICES, { value: 'none', label: 'None: this computer only' }],
         initialValue: isDeskOnly ? 'none' : (saved.get('PHONE_OS') ?? 'android'),
       }),
     );

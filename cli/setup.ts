@@ -6,8 +6,10 @@ import { addToPath, pathOffer } from '../core/install/path-command';
 import { applySetup, planSetup, type SetupChoices, type SetupPlan, type SetupResult } from '../core/install/setup';
 import { type Machine, thisMachine } from '../core/machine';
 import { pathsOf } from '../core/paths';
+import { PHONE_KINDS } from '../core/settings/keys';
 import { readSettings } from '../core/settings/settings';
-import { describeAgents, isInteractive, parseAgentList, reportProblems } from './install-report';
+import { describeAgents, parseAgentList, reportProblems } from './install-report';
+import { isInteractive } from './keyboard';
 import { showPairing } from './pairing-step';
 import { askChoices, confirmPlan, offerPath, tryOut } from './setup-prompts';
 
@@ -27,7 +29,7 @@ export function addSetup(program: Command): void {
     .option('--agents <ids>', 'agents to register, separated by commas (default: those detected)', parseAgentList)
     .option('--ntfy <topic>', 'auto for a random topic, off for no phone, or a topic of your own')
     .option('--server <url>', 'your own ntfy server')
-    .addOption(new Option('--phone <kind>', 'which phone you have').choices(['android', 'ios']))
+    .addOption(new Option('--phone <kind>', 'which phone you have').choices(PHONE_KINDS))
     .option('--approvals', 'ask you before agents run risky commands')
     .option('--no-approvals', 'leave commands to each agent')
     .option('--add-to-path', 'put taskbell on PATH')

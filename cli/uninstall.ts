@@ -5,7 +5,8 @@ import { fromHome, taskbellCommand } from '../core/install/command-name';
 import { applyUninstall, planUninstall, type UninstallChoices } from '../core/install/uninstall';
 import { thisMachine } from '../core/machine';
 import { pathsOf } from '../core/paths';
-import { describeAgents, hasChanges, isInteractive, parseAgentList, reportProblems } from './install-report';
+import { describeAgents, hasChanges, parseAgentList, reportProblems } from './install-report';
+import { isInteractive } from './keyboard';
 import { agree, stop } from './setup-prompts';
 
 export function addUninstall(program: Command): void {

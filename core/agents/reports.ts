@@ -3,7 +3,7 @@ import type { Cancel } from '../clock';
 import type { SessionList } from '../hub/session-list';
 import type { Overrides, Source } from '../requests/origin';
 import type { Session, SessionEvent } from '../sessions/session';
-import { sessionKey } from '../sessions/transitions';
+import { isMidTurn, sessionKey } from '../sessions/transitions';
 import type { AgentEvent } from './agent-event';
 import { hookedAdapter } from './registry';
 import { findLast } from './transcript';
@@ -97,8 +97,4 @@ export class Reports {
     if (!failure || !(failure.at >= (session.turnStartedAt ?? session.since))) return;
     this.record(session.origin, { type: 'failed', message: failure.message }, this.notes.get(key)?.overrides ?? {});
   }
-}
-
-function isMidTurn({ state }: Session): boolean {
-  return state === 'working' || state === 'waiting';
 }

@@ -8,7 +8,7 @@ import { isFollowUp } from '../requests/follow-up';
 import type { Origin, Overrides } from '../requests/origin';
 import type { Delivery, Ping } from '../requests/ping';
 import type { Session, SessionEvent } from '../sessions/session';
-import { sessionKey } from '../sessions/transitions';
+import { isMidTurn, sessionKey } from '../sessions/transitions';
 import { Desk } from './desk';
 import { escalate, rulesOf } from './escalation';
 import type { HeldPing } from './held-pings';
@@ -167,11 +167,11 @@ export class Dispatcher {
   }
 
   private mourn(session: Session, how: 'ended' | 'died' | 'silent'): void {
-    const { origin, key, state } = session;
+    const { origin, key } = session;
     this.turnEnds.forget(key);
     this.pings.drop(origin, 'its session is over', saysWaiting);
     this.pings.stopSettling(origin);
-    if (how !== 'died' || (state !== 'working' && state !== 'waiting')) return;
+    if (how !== 'died' || !isMidTurn(session)) return;
     const ping = pingOf(
       session,
       { type: 'failed', message: 'Its process ended in the middle of a turn.' },

@@ -22,11 +22,7 @@ export function desktopOf(machine: Machine, terminal: Terminal | undefined, fold
   const env = { ...variables, ...pickVariables(machine.env, ['SystemRoot']) };
   return {
     system,
-    programs: new Programs(
-      [...pathFolders({ ...machine, env: { PATH: terminal?.path } }), ...folders],
-      machine.home,
-      env,
-    ),
+    programs: new Programs([...pathFolders(terminal?.path), ...folders], machine.home, env),
     logind: variables.XDG_RUNTIME_DIR?.startsWith('/run/user/') ?? false,
   };
 }

@@ -20,5 +20,5 @@ export function trustedFolders(machine: Machine): string[] {
     machine.platform === 'win32'
       ? [join(machine.env.SystemRoot ?? 'C:\\Windows', POWERSHELL_FOLDER)]
       : [...POSIX_FOLDERS, join('/mnt/c/Windows', POWERSHELL_FOLDER)];
-  return [...pathFolders({ ...machine, env: { PATH: readRuntimeRecord(machine)?.path } }), ...system];
+  return [...pathFolders(readRuntimeRecord(machine)?.path), ...system];
 }

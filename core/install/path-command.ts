@@ -1,6 +1,7 @@
 // Putting `taskbell` on PATH, and taking it off again.
 import { lstatSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { xdgConfig } from '../agents/entries';
 import { UserError } from '../errors';
 import type { Machine } from '../machine';
 import { makePrivateFolder, readIfPresent } from '../private-files';
@@ -23,7 +24,7 @@ const WINDOWS_COMMAND = '@"%USERPROFILE%\\.taskbell\\bin\\taskbell.cmd" %*\r\n';
 /** Undefined if `taskbell` is on PATH already, or if there is no good place for it. */
 export function pathOffer(machine: Machine): PathOffer | undefined {
   if (findOnPath(machine, 'taskbell')) return undefined;
-  const folders = pathFolders(machine);
+  const folders = pathFolders(machine.env.PATH);
   const command = commandFiles(machine).find(
     (file) => folders.includes(dirname(file)) && !lstatSync(file, { throwIfNoEntry: false }),
   );
@@ -75,7 +76,8 @@ function commandFiles({ home, platform }: Machine): string[] {
   return [join(home, '.local', 'bin', 'taskbell'), join(home, 'bin', 'taskbell')];
 }
 
-function profileOf({ home, env, platform }: Machine): string | undefined {
+function profileOf(machine: Machine): string | undefined {
+  const { home, env, platform } = machine;
   switch (basename(env.SHELL ?? '')) {
     case 'zsh':
       return join(env.ZDOTDIR || home, '.zshrc');
@@ -84,7 +86,7 @@ function profileOf({ home, env, platform }: Machine): string | undefined {
       if (platform !== 'darwin') return join(home, '.bashrc');
       return join(home, readIfPresent(join(home, '.bash_profile')) === undefined ? '.profile' : '.bash_profile');
     case 'fish':
-      return join(env.XDG_CONFIG_HOME || join(home, '.config'), 'fish', 'conf.d', 'taskbell.fish');
+      return join(xdgConfig(machine), 'fish', 'conf.d', 'taskbell.fish');
     default:
       return undefined;
   }

@@ -9,14 +9,14 @@ export function probeOf(machine: Machine): Probe {
 
 export function findOnPath(machine: Machine, program: string): string | undefined {
   const endings = machine.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
-  return pathFolders(machine)
+  return pathFolders(machine.env.PATH)
     .flatMap((folder) => endings.map((ending) => join(folder, `${program}${ending}`)))
     .find(isProgram);
 }
 
 /** Without the folders that depend on the current project, such as those that npm adds for a script. */
-export function pathFolders({ env }: Machine): string[] {
-  return (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes('node_modules'));
+export function pathFolders(path: string = ''): string[] {
+  return path.split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes('node_modules'));
 }
 
 export function isProgram(path: string): boolean {

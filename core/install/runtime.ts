@@ -38,7 +38,7 @@ export function installRuntime(machine: Machine, source: RuntimeSource): boolean
   const installed = readRuntimeRecord(machine);
   if (installed && isNewer(installed.version, VERSION) && runtimeIsWhole(machine)) return false;
   // An editor's PATH, when it was started from a dock, has less than a terminal's.
-  const path = source.inEditor && installed?.path ? installed.path : pathFolders(machine).join(delimiter);
+  const path = source.inEditor && installed?.path ? installed.path : pathFolders(machine.env.PATH).join(delimiter);
   const node = source.inEditor ? (nodeOnPath(machine) ?? installed?.node) : undefined;
   const record = withRunner({ editors: [], ...installed, version: VERSION, path, node }, machine, source);
   const copied = copyBundles(machine, source);

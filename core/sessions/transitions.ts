@@ -11,6 +11,10 @@ export function sessionKey({ agent, sessionId, cwd }: Source): string {
   return `${agent}:${sessionId || cwd}`;
 }
 
+export function isMidTurn({ state }: Session): boolean {
+  return state === 'working' || state === 'waiting';
+}
+
 /** The session after an event. It is gone after `ended`. */
 export function advance(
   before: Session | undefined,

@@ -45,6 +45,9 @@ function publicAddress(text: string): URL | undefined {
   return url && !url.username && !url.password && !url.search && !url.hash ? url : undefined;
 }
 
+export const PHONE_KINDS = ['android', 'ios'] as const;
+export type PhoneOs = (typeof PHONE_KINDS)[number];
+
 const WEEK = 7 * 24 * 3600;
 
 /** Every fixed key. `null` stands for unset. */
@@ -57,7 +60,7 @@ export const KEYS = {
     read: (text: string) => publicAddress(text)?.href.replace(/\/+$/, ''),
   },
   NTFY_TOKEN: optional('an ntfy access token, such as tk_…', (text) => /^[!-~]+$/.exec(text)?.[0]),
-  PHONE_OS: optional('android or ios', (text) => (['android', 'ios'] as const).find((os) => os === text.toLowerCase())),
+  PHONE_OS: optional('android or ios', (text) => PHONE_KINDS.find((os) => os === text.toLowerCase())),
   PHONE_DELAY: seconds(60, 0, 24 * 3600),
   NOTIFY_WHEN_FOCUSED: switchKey(false),
   GHOSTTY_TABS: switchKey(false),

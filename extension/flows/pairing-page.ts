@@ -1,8 +1,7 @@
 import { encode } from 'uqr';
 import { KEY_STEP, type PairingGuide } from '../../core/phone/pairing';
+import type { PhoneOs } from '../../core/settings/keys';
 import { escapeHtml } from '../html';
-
-export type PhoneOs = keyof PairingGuide['steps'];
 
 const PHONE_NAMES: Record<PhoneOs, string> = { android: 'Android phone', ios: 'iPhone' };
 

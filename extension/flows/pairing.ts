@@ -3,12 +3,12 @@ import { UserError } from '../../core/errors';
 import { isFirstRun } from '../../core/install/setup-settings';
 import { checkServer } from '../../core/phone/check-server';
 import { keyChanges, newTopic, pairingGuide } from '../../core/phone/pairing';
-import { KEYS } from '../../core/settings/keys';
+import { KEYS, type PhoneOs } from '../../core/settings/keys';
 import { type SettingChanges, saveSettings } from '../../core/settings/save';
 import { readSettings, type Settings } from '../../core/settings/settings';
 import type { Services } from '../services';
 import { say } from '../toasts';
-import { type PhoneOs, pairingPage } from './pairing-page';
+import { pairingPage } from './pairing-page';
 import { type Choice, choose } from '../choices';
 import { askSetting, confirm } from './prompts';
 

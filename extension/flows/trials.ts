@@ -1,8 +1,8 @@
 import { messageOf } from '../../core/errors';
 import { newId } from '../../core/requests/ids';
 import type { Outcome } from '../../core/requests/outcome';
-import { pingContent } from '../../core/requests/ping-content';
 import { questionBody } from '../../core/requests/questions';
+import { TEST_QUESTION, testPing } from '../../core/requests/trials';
 import { describeOutcome } from '../../core/requests/wording';
 import { readSettings } from '../../core/settings/settings';
 import type { Services } from '../services';
@@ -10,13 +10,8 @@ import { editorSource } from '../source';
 import { say } from '../toasts';
 
 export async function sendTestNotification({ link, log }: Services): Promise<void> {
-  const content = pingContent(
-    'test',
-    'This is how TaskBell tells you that an agent is done or needs you.',
-    'Test notification',
-  );
   const source = editorSource(link.machine, 'TaskBell');
-  const { deliveries } = await link.call('ping', { ...content, source, overrides: {}, immediate: true });
+  const { deliveries } = await link.call('ping', { ...testPing(), source, overrides: {}, immediate: true });
   for (const { surface, result, detail } of deliveries) log.info(`Test notification, ${surface}: ${result}. ${detail}`);
   const sent = deliveries.filter(({ result }) => result === 'sent').map(({ surface }) => surface);
   const failures = deliveries
@@ -30,7 +25,7 @@ export async function sendTestNotification({ link, log }: Services): Promise<voi
 /** Returns once the question is shown. Its outcome comes as a message. */
 export async function askTestQuestion({ link, inbox }: Services): Promise<void> {
   const id = newId();
-  const body = questionBody([{ question: 'This is a test. Did it reach you?', options: ['Yes', 'No'] }]);
+  const body = questionBody([TEST_QUESTION]);
   const expiresAt = Date.now() + readSettings(link.paths.config).get('ASK_TIMEOUT') * 1000;
   const source = editorSource(link.machine, 'TaskBell');
   await inbox.reveal(id);
