@@ -40,7 +40,7 @@ describe('an open request', () => {
     assert.deepEqual(desk.pushedRequests, [id]);
   });
 
-  it('is pushed before any probe when there is no sign of a person, and a headless prompt is none', async () => {
+  it('is pushed before any probe when there is no sign of a person, and a wake-up is none', async () => {
     const desk = withoutDesktop();
     await desk.prompt(ORIGIN, false);
     void desk.ask(ORIGIN);
