@@ -27,10 +27,10 @@ export const codexSteering: Steering = {
     );
     return permissionDecision('deny', `The user has answered already, through TaskBell:\n${lines.join('\n')}`);
   },
-  // The prompt adds a description to a command's input.
+  // The prompt adds a description to a command's input. `cwd` is the folder that the model chose for this call.
   callOf(payload) {
     const input = payload.at('tool_input');
-    return [payload.text('turn_id'), payload.text('tool_name'), input.text('command') ?? input];
+    return [payload.text('turn_id'), payload.text('cwd'), payload.text('tool_name'), input.text('command') ?? input];
   },
   followUps: {
     isInteractive(payload) {

@@ -121,7 +121,12 @@ describe("the hooks for an agent's own prompts", () => {
     const replyTo = async (changes: object) =>
       (await startHook(sandbox, 'codex prompt', { ...call, hook_event_name: 'PermissionRequest', ...changes }).done)
         .stdout;
-    for (const other of [{ turn_id: 'later' }, { session_id: 'other' }, { tool_input: { command: 'rm -rf lib' } }]) {
+    for (const other of [
+      { turn_id: 'later' },
+      { session_id: 'other' },
+      { cwd: sandbox.home },
+      { tool_input: { command: 'rm -rf lib' } },
+    ]) {
       assert.equal(await replyTo(other), '');
     }
     assert.equal(await replyTo({ tool_input: { ...call.tool_input, description: 'network-access example.com' } }), '');
