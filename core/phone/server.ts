@@ -1,10 +1,10 @@
 import type { Clock } from '../clock';
-import { type Card, toNtfy } from './cards/card';
+import type { Card } from './cards/card';
 import { sealCard } from './cards/sealed';
 import { describeLow, isLow } from './ntfy/allowance';
 import { type Allowance, NtfyClient, type NtfyEvent } from './ntfy/client';
 import { failureOf, type NtfyFailure, pauseAfter } from './ntfy/failure';
-import { SizeLimit } from './ntfy/size-limit';
+import { publishMindingSize } from './ntfy/size-limit';
 import type { Access, Route } from './route';
 
 /** Remembers, across hubs, whether the user has heard that this server's quota is low. */
@@ -20,7 +20,6 @@ export class Server {
   readonly client: NtfyClient;
   /** Why the last message was not taken. */
   failure: NtfyFailure | undefined;
-  private readonly sizeLimit = new SizeLimit();
   private throttledUntil = 0;
   private allowance: Allowance | undefined;
   private count: { done: Promise<void>; at: number; sentSince: number } | undefined;
@@ -40,18 +39,14 @@ export class Server {
   /** Resolves only if the server took the card. */
   async publish(card: Card, route: Route): Promise<NtfyEvent> {
     if (this.failure && this.isThrottled()) throw this.failure;
-    let bytes = 0;
     try {
-      const sealed = await sealCard(card, route, this.clock.now());
-      bytes = Buffer.byteLength(sealed.message);
-      const stored = await this.client.publish(toNtfy(sealed, route));
-      this.sizeLimit.noteTaken(bytes);
+      const stored = await publishMindingSize(this.client, await sealCard(card, route, this.clock.now()), route);
       this.failure = undefined;
       if (this.count) this.count.sentSince++;
       if (this.allowance) this.allowance.left--;
       return stored;
     } catch (error) {
-      this.failure = this.sizeLimit.judge(failureOf(route, error), bytes, route);
+      this.failure = failureOf(route, error);
       if (this.failure.kind === 'throttled') this.throttledUntil = this.clock.now() + pauseAfter(this.failure, 0);
       if (this.failure.kind === 'quota') this.count = undefined;
       throw this.failure;

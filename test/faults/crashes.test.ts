@@ -62,8 +62,7 @@ describe('a hub that is killed', function () {
       await until('the outcome on every card', () => phone.cards.every(({ text }) => text.includes('Approved')), {
         seen: () => phone.cards.map(({ text }) => text),
       });
-      // A tap that was saved just before the kill is replayed, and told that it changed nothing more.
-      assert.equal(phone.cards.filter(({ title }) => !title.includes('changed nothing')).length, 1);
+      assert.equal(phone.cards.length, 1);
     });
     for (const step of ['claim', 'save requests', 'save phone', 'save phone-cursors', 'send to ntfy', 'reply']) {
       assert.ok(steps.includes(step), `${step} is not among ${steps.join(', ')}`);

@@ -220,7 +220,16 @@ describe('the phone, when things fail', () => {
     const asking = desk.ask(approvalOf(`rm -rf ${'x'.repeat(850)}`));
     await (await phone.nextCard('too long for the phone')).tap('Deny');
     assert.equal((await asking.outcome).status, 'denied');
-    assert.equal(proxy.requests.filter(({ body }) => body.includes('```')).length, 4);
+    assert.equal(proxy.requests.filter(({ body }) => body.includes('```')).length, 2);
+  });
+
+  it('keeps Approve for a long command through a spell of 500s', async () => {
+    const { proxy, desk, phone } = await behindProxy();
+    let left = 6;
+    proxy.fault = ({ method }) => (method === 'POST' && left-- > 0 ? { status: 500, code: 50001 } : undefined);
+    const asking = desk.ask(approvalOf(`rm -rf ${'x'.repeat(1500)}`));
+    await (await (await phone.nextCard('Review the whole')).open('Review')).tap('Approve');
+    assert.deepEqual(await asking.outcome, APPROVED);
   });
 
   it('sends one receipt through a server too old for updates', async () => {

@@ -1,25 +1,22 @@
-import { type Access, hostOf } from '../route';
+import { type Card, toNtfy } from '../cards/card';
+import { hostOf, type Route } from '../route';
+import type { NtfyClient, NtfyEvent } from './client';
 import { InternalFailure, NtfyFailure } from './failure';
 
 /** No server's limit is taken to be below this. */
 const ALWAYS_FITS = 1000;
-const MOST_TRIES = 4;
+const PROBE: Card = { channel: 'side', title: 'TaskBell', message: 'Checking the size limit.', buttons: [] };
 
-/** Tells a 500 that means "too large" from one that will pass: it keeps coming, for a size that was never taken. */
-export class SizeLimit {
-  private largestTaken = ALWAYS_FITS;
-  private readonly triesBySize = new Map<number, number>();
-
-  noteTaken(bytes: number): void {
-    this.largestTaken = Math.max(this.largestTaken, bytes);
-  }
-
-  judge(failure: NtfyFailure, bytes: number, access: Access): NtfyFailure {
-    if (!(failure instanceof InternalFailure) || bytes <= this.largestTaken) return failure;
-    const tries = (this.triesBySize.get(bytes) ?? 0) + 1;
-    this.triesBySize.set(bytes, tries % MOST_TRIES);
-    if (tries < MOST_TRIES) return failure;
-    const cause = `${hostOf(access)} keeps failing on a message of ${bytes} bytes (500).`;
-    return new NtfyFailure('message', `${cause} Set its message-size-limit to 4K.`);
-  }
+/** A 500 may pass, and so is retried. It means "too large" only if it comes again after a small message was taken. */
+export async function publishMindingSize(client: NtfyClient, card: Card, route: Route): Promise<NtfyEvent> {
+  const bytes = Buffer.byteLength(card.message);
+  const attempt = (): Promise<NtfyEvent | undefined> =>
+    client.publish(toNtfy(card, route)).catch((error: unknown) => {
+      if (error instanceof InternalFailure && bytes > ALWAYS_FITS) return undefined;
+      throw error;
+    });
+  const stored = (await attempt()) ?? (await client.publish(toNtfy(PROBE, route)).then(attempt));
+  if (stored) return stored;
+  const cause = `${hostOf(route)} takes no message of ${bytes} bytes (500).`;
+  throw new NtfyFailure('message', `${cause} Set its message-size-limit to 4K.`);
 }
