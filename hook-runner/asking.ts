@@ -1,4 +1,5 @@
 // Waiting for the user, for the gate and for an agent's own prompt alike.
+import { until } from '../core/clock';
 import { messageOf } from '../core/errors';
 import type { HubClient } from '../core/hub/client';
 import type { Gated, Ruling } from '../core/logs/approvals-log';
@@ -6,7 +7,6 @@ import type { Paths } from '../core/paths';
 import type { RequestDraft } from '../core/requests/request';
 import { describeOutcome } from '../core/requests/wording';
 import { offerForCache } from './code-cache';
-import { until } from './deadline';
 
 /** The hub expires a request itself. This much later, it is not going to. */
 const GRACE_MS = 2000;

@@ -2,6 +2,7 @@
 import { keyOf } from '../core/agents/call-key';
 import { gateReason, steeringOf } from '../core/agents/steering';
 import { decisionReply } from '../core/agents/own-prompts';
+import { until } from '../core/clock';
 import { messageOf } from '../core/errors';
 import { detachedClient } from '../core/hub/detached';
 import type { Ruling } from '../core/logs/approvals-log';
@@ -11,7 +12,6 @@ import { agentOverrides } from '../core/settings/overrides';
 import { readSettings } from '../core/settings/settings';
 import { ask, audit, summary } from './asking';
 import { type Call, type Conclusion, noOpinion } from './call';
-import { until } from './deadline';
 import { denial } from './denial';
 import { assess } from './gate';
 import { sourceOf } from './source';

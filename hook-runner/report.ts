@@ -1,4 +1,5 @@
 import type { AgentEvent } from '../core/agents/agent-event';
+import { until } from '../core/clock';
 import { messageOf } from '../core/errors';
 import { detachedClient } from '../core/hub/detached';
 import { LIMITS } from '../core/requests/limits';
@@ -9,7 +10,6 @@ import { readSettings } from '../core/settings/settings';
 import { shorten } from '../core/text';
 import { type Call, type Conclusion, noOpinion } from './call';
 import { offerForCache } from './code-cache';
-import { until } from './deadline';
 import { sourceOf } from './source';
 
 /** The agent waits for its hooks, so a hub that hangs must not hold it for long. */

@@ -1,9 +1,9 @@
 import { keyOf } from '../core/agents/call-key';
 import { steeringOf } from '../core/agents/steering';
+import { until } from '../core/clock';
 import { detachedClient } from '../core/hub/detached';
 import { type Call, type Conclusion, noOpinion } from './call';
 import { offerForCache } from './code-cache';
-import { until } from './deadline';
 import { sourceOf } from './source';
 
 const PATIENCE_MS = 8000;

@@ -1,3 +1,4 @@
+import { until } from '../core/clock';
 import type { HubClient } from '../core/hub/client';
 import type { Machine } from '../core/machine';
 import { pathsOf } from '../core/paths';
@@ -55,15 +56,10 @@ export class Tools {
       () => caller.progress(Math.round((Date.now() - began) / 1000), WAITING),
       PROGRESS_EVERY_MS,
     );
-    let deadline: NodeJS.Timeout | undefined;
-    const outOfTime = new Promise<Reply>((resolve) => {
-      deadline = setTimeout(() => resolve(pendingReply(id)), caller.waitMs);
-    });
     try {
-      return await Promise.race([asked.reply, outOfTime]);
+      return await until(began + caller.waitMs, asked.reply, pendingReply(id));
     } finally {
       clearInterval(ticker);
-      clearTimeout(deadline);
       // Some clients cancel a call even after its reply, which must not withdraw a pending question.
       caller.signal.removeEventListener('abort', cancel);
     }

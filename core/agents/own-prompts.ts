@@ -1,6 +1,6 @@
 // An agent's own prompt as a request, and the user's answer as the agent is told it.
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { unlessMissing } from '../private-files';
 import type { Answer } from '../requests/outcome';
 import { questionBody } from '../requests/questions';
@@ -8,6 +8,7 @@ import type { ApprovalBody, QuestionBody, Subject } from '../requests/request';
 import { OWN_REASON } from '../requests/subject';
 import { isSecretFile } from '../risk/secret-files';
 import { shorten } from '../text';
+import { pathWithin } from '../within';
 import type { Action, Reply } from './hooks';
 import type { Payload } from './payload';
 import type { PromptScene } from './steering';
@@ -32,7 +33,7 @@ export function permissionBody(payload: Payload, action: Action, scene: PromptSc
   const content = (action.type === 'write' ? diffOf(input) : undefined) ?? json;
   const named = [...paths, ...input.list('files').flatMap((file) => file.text('path') ?? [])];
   const credential = named.some((path) => isCredential(path, scene.machine.home));
-  const names = paths.map((path) => nameIn(scene.cwd, path)).join(', ');
+  const names = paths.map((path) => pathWithin(scene.cwd, path) ?? path).join(', ');
   return bodyAbout(`${tool} ${names}`.trim(), { type: 'edit', content, credential });
 }
 
@@ -86,9 +87,4 @@ function isCredential(path: string, home: string): boolean {
   const slashed = (text: string): string => text.replaceAll('\\', '/');
   const target = unlessMissing(() => realpathSync(path)) ?? path;
   return [path, target].some((each) => isSecretFile(slashed(each), slashed(home), true));
-}
-
-function nameIn(folder: string, path: string): string {
-  const route = relative(folder, path);
-  return route.startsWith('..') || isAbsolute(route) ? path : route;
 }

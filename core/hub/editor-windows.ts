@@ -1,7 +1,7 @@
-import { isAbsolute, relative } from 'node:path';
 import { Listeners } from '../listeners';
 import type { Origin } from '../requests/origin';
 import type { Session } from '../sessions/session';
+import { pathWithin } from '../within';
 import type { Peer } from './peer';
 import type { WindowNotice, WindowState } from './protocol';
 
@@ -38,7 +38,7 @@ export class EditorWindows {
     const windows = this.list();
     const window =
       windows.find(({ state }) => terminalOf(session.origin, state) !== undefined) ??
-      windows.find(({ state }) => state.folders.some((folder) => contains(folder, session.origin.cwd)));
+      windows.find(({ state }) => state.folders.some((folder) => pathWithin(folder, session.origin.cwd) !== undefined));
     window?.notify({ type: 'reveal-session', session, terminalPid: terminalOf(session.origin, window.state) });
     return window !== undefined;
   }
@@ -47,9 +47,4 @@ export class EditorWindows {
 /** The shell of the window's terminal in which the agent runs. */
 export function terminalOf(origin: Origin, window: WindowState): number | undefined {
   return window.terminalPids.find((pid) => origin.terminal?.pids.includes(pid));
-}
-
-function contains(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return !/^\.\.($|[\\/])/.test(route) && !isAbsolute(route);
 }

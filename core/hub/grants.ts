@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
+import { hexDigest } from '../digest';
 import { Listeners } from '../listeners';
 import type { Origin } from '../requests/origin';
 import type { RequestBody } from '../requests/request';
@@ -58,7 +58,5 @@ export class Grants {
 }
 
 function digestOf(origin: Origin, body: RequestBody): string {
-  return createHash('sha256')
-    .update(JSON.stringify([sessionKey(origin), origin.cwd, body]))
-    .digest('hex');
+  return hexDigest(JSON.stringify([sessionKey(origin), origin.cwd, body]));
 }

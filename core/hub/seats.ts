@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { channelOf, type DialogListener, type Seat } from '../agents/channels';
+import { hexDigest } from '../digest';
 import { messageOf } from '../errors';
 import type { Overrides, Source } from '../requests/origin';
 import type { RequestDraft } from '../requests/request';
@@ -65,7 +65,7 @@ export class Seats {
       if (!this.disposed) this.dialogs.wrapUp([...keys.keys()].map((id) => ({ id })));
     };
     const onDialog: DialogListener['onDialog'] = (key, offered, cwd = source.cwd) => {
-      const id = createHash('sha256').update(key).digest('hex').slice(0, 16);
+      const id = hexDigest(key, 16);
       const earlier = this.hub.requests.get(id);
       const body = earlier?.request.body ?? offered;
       if (!body || this.disposed) return;

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Cancel, Clock } from '../clock';
+import { hexDigest } from '../digest';
 import { codeOf } from '../errors';
 import { Listeners } from '../listeners';
 import type { Origin, Source } from '../requests/origin';
@@ -155,7 +155,7 @@ export class SessionList {
 }
 
 function fileName({ key }: Session): string {
-  return createHash('sha256').update(key).digest('hex').slice(0, 24);
+  return hexDigest(key, 24);
 }
 
 function processExists(pid: number): boolean {

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { ConfigEntry } from '../agents/adapter';
+import { hexDigest } from '../digest';
 import { parseJson } from '../json';
 import type { Machine } from '../machine';
 import { readIfPresent, writePrivateFile } from '../private-files';
@@ -63,5 +63,5 @@ export function saveOriginal(machine: Machine, file: string, text: ConfigText): 
 }
 
 function originalCopy(machine: Machine, file: string): string {
-  return join(layoutOf(machine).originals, createHash('sha256').update(file).digest('hex').slice(0, 16));
+  return join(layoutOf(machine).originals, hexDigest(file, 16));
 }

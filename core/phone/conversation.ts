@@ -1,4 +1,5 @@
 import type { Words } from '../attention/wording';
+import { hexDigest } from '../digest';
 import { messageOf } from '../errors';
 import type { HubContext } from '../hub/context';
 import { type Entry, isUnansweredFollowUp } from '../hub/request-book';
@@ -19,7 +20,7 @@ import type { NtfyEvent } from './ntfy/client';
 import type { Letter, Sender } from './outbox';
 import { PageExchange } from './page-exchange';
 import type { Progress, Standing } from './progress';
-import { digestOf, type Route } from './route';
+import type { Route } from './route';
 import { buttonBody, isGenuine, type Tap } from './taps';
 
 /** `unsaved` means that the reply must be offered again. */
@@ -68,7 +69,7 @@ export class Conversation implements Sender {
     private readonly around: Surroundings,
   ) {
     this.id = entry.request.id;
-    this.mark = digestOf(entry.nonce).slice(0, 8);
+    this.mark = hexDigest(entry.nonce, 8);
     this.mayHearAgain = progress.standing.some(({ step }) => entry.state === 'closed' || step < this.step);
     this.page = new PageExchange({
       ...around,

@@ -7,7 +7,7 @@ import { jsonBytes } from '../sealing/sealing';
 import { maskText } from '../secrets/mask';
 import { shorten } from '../text';
 import { clip, clipAll, costOf } from './cards/budget';
-import { line, prose } from './cards/phrases';
+import { distinct, line, prose } from './cards/phrases';
 import { type Outgoing, outgoing } from './outgoing';
 import type { Route } from './route';
 
@@ -87,11 +87,6 @@ function questionsOf(body: QuestionBody, roomBeside: (shown: QuestionBody) => nu
   const room = roomBeside(withTexts([], '…')) - texts.length * NUMBER_ROOM;
   const kept = clipAll(texts, room - Math.min(costOf(context), Math.floor(room / 3)));
   return withTexts([...kept], keepEnds(context, room - costOf(kept.join('')), CUT));
-}
-
-/** Cutting and masking can make two labels alike. */
-function distinct(labels: string[]): string[] {
-  return new Set(labels).size < labels.length ? labels.map((label, index) => `${index + 1}. ${label}`) : labels;
 }
 
 /** Errors are at the end of a log, and a folder's name at the end of its path. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hexDigest } from '../digest';
 import { PHONE_KEYS } from '../settings/keys';
 import type { Settings } from '../settings/settings';
 
@@ -80,11 +80,7 @@ export function allTopics(route: Pick<Route, 'topic'>): string {
 
 /** Names a server and topic in saved state, without giving the topic away. A card is of no use under another page or key. */
 export function addressOf({ server, topic, page }: Route): string {
-  return digestOf(`${server}/${topic}${page ? JSON.stringify(page) : ''}`);
-}
-
-export function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return hexDigest(`${server}/${topic}${page ? JSON.stringify(page) : ''}`, 16);
 }
 
 export function hostOf({ server }: Pick<Access, 'server'>): string {

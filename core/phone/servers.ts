@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import { hexDigest } from '../digest';
 import type { HubContext } from '../hub/context';
 import type { Shelf } from '../hub/store';
-import { type Access, digestOf } from './route';
+import type { Access } from './route';
 import { type LowWarning, Server } from './server';
 
 /** One Server for each address and login in use. */
@@ -21,7 +22,8 @@ export class Servers {
 
   /** A server that is not in use holds no socket and no timer. */
   for(access: Access): Server {
-    const server = this.find(access) ?? new Server(access, this.hub.clock, this.warningFor(digestOf(access.server)));
+    const server =
+      this.find(access) ?? new Server(access, this.hub.clock, this.warningFor(hexDigest(access.server, 16)));
     this.byAccess.set(keyOf(access), server);
     return server;
   }

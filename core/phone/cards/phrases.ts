@@ -38,6 +38,11 @@ export function signatureOf(origin: Origin, room: number = SIGNATURE_ROOM): stri
   return [agent, branch ? `${project} (${branch})` : project, host, title].filter(Boolean).join(' · ');
 }
 
+/** Cutting and masking can make two labels alike. */
+export function distinct(labels: string[]): string[] {
+  return new Set(labels).size < labels.length ? labels.map((label, index) => `${index + 1}. ${label}`) : labels;
+}
+
 export function paragraphs(...texts: (string | false | undefined)[]): string {
   return texts.filter(Boolean).join('\n\n').trim();
 }

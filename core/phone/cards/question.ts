@@ -4,7 +4,7 @@ import { clip, clipAll, costOf, fits, roomOn, SIDE_ROOM } from './budget';
 import { type Button, type Card, MOST_BUTTONS } from './card';
 import { contextCards } from './context';
 import { type Deck, type Sitting, SUBJECT_ROOM } from './deck';
-import { line, paragraphs, plainTitle, prose, signatureOf, titleOf } from './phrases';
+import { distinct, line, paragraphs, plainTitle, prose, signatureOf, titleOf } from './phrases';
 
 /** More options than this are a numbered list. */
 const MOST_TAPPABLE = 9;
@@ -95,13 +95,7 @@ export function questionDeck(body: QuestionBody, step: number, question: Questio
 function choiceButtons(question: Question, options: string[], sitting: Sitting): Button[] {
   if (question.multiSelect || options.length > MOST_TAPPABLE) return [];
   const labels = options.map((option) => clip(option, LABEL_ROOM) || '…');
-  // Cutting and masking can make two labels alike.
-  const numbered = new Set(labels).size < labels.length;
-  return labels.map((label, index) => ({
-    kind: 'reply',
-    label: numbered ? `${index + 1}. ${label}` : label,
-    body: sitting.sign(String(index)),
-  }));
+  return distinct(labels).map((label, index) => ({ kind: 'reply', label, body: sitting.sign(String(index)) }));
 }
 
 function areWhole(buttons: Button[], options: string[]): boolean {
