@@ -17,11 +17,17 @@ const ON_SCREEN_MS = 15_000;
 export class ToastStack {
   private answering: { shownAt: number } | undefined;
   private shiftedAt = 0;
+  /** Each new hub announces the requests that it resumes. */
+  private toasted = new Set<string>();
 
   constructor(private readonly services: Services) {}
 
   async showRequest(request: Request, words: OwnWords): Promise<void> {
     const { link, inbox } = this.services;
+    if (this.toasted.has(request.id)) return;
+    this.toasted = new Set(
+      link.snapshot.open.map(({ id }) => id).filter((id) => id === request.id || this.toasted.has(id)),
+    );
     const toast = { shownAt: Date.now() };
     const isAlone = !this.answering || toast.shownAt - this.answering.shownAt > ON_SCREEN_MS;
     const { message, buttons } = requestToast(request, words, isAlone);

@@ -21,7 +21,7 @@ describe("the editor's set-up on a desktop", function () {
       await window.page.keyboard.press('Enter');
     }
     await window.confirm('Set Up');
-    await window.clickToast('Did a TaskBell banner just appear', 'No');
+    await window.readAndClickToast('Did a TaskBell banner just appear', 'No');
     await window.toast('Do Not Disturb').waitFor();
     await dunst.received('This is how you hear');
     assert.equal(sandbox.exists('.bashrc'), false);

@@ -336,11 +336,13 @@ describe('the packaged extension in a real editor', function () {
       await second.card('Which region?', 'panel').waitFor();
       assert.equal(claim()!.pid, host);
 
+      await second.clearToasts();
       await window.close();
       window = second;
       await until('another hub', () => claim()!.pid !== host, SLOW);
       await window.press(window.card('Which region?', 'panel'), 'EU');
       assert.equal((await asker.done).stdout, 'EU\n');
+      assert.equal(await window.toast('Which region?').count(), 0);
     });
 
     it('sets up again with no phone and another agent, and opens the log', async () => {

@@ -37,10 +37,10 @@ export class TaskBellWindow extends EditorWindow {
     return this.page.locator('.sidebar').getByRole('treeitem').filter({ hasText: text });
   }
 
-  /** A toast's buttons only open the inbox in its first moments, so this reads for that long first. */
+  /** In its first moments a toast's buttons only open the inbox, and the editor drops a fourth toast within 800 ms. */
   async readAndClickToast(text: Pattern, button: string): Promise<void> {
     await this.toast(text).waitFor();
-    await this.page.waitForTimeout(700);
+    await this.page.waitForTimeout(900);
     await this.clickToast(text, button);
   }
 
