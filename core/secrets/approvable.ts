@@ -126,6 +126,8 @@ export function isApprovable({ finding, text, word, setting }: Hidden, uses: Use
   if ((word.isPair || setting.prints) && uses.reads(variableOf(word))) return false;
   // With no name before it, it could as well be a program or what is being deleted.
   if (finding.evidence === 'shape' && !word.isPair && (setting.wrapped || setting.deletes)) return false;
+  // In `WHERE token=token` the hidden part decides which rows go.
+  if (/\bwhere\b/i.test(word.text)) return false;
   return setting.takesProse || !mayBeScript(word.text);
 }
 

@@ -35,6 +35,12 @@ export const PLACES: readonly Rule[] = [
     lead: /(?<![\w.-])([\w.-]{1,200})(?:(?:\*\*|`|\x1b\[[\d;]{0,20}m){1,2}(?:: |=)|:\*\* )/g,
     read: decorated,
   },
+  // A row of a Markdown table, whose second cell is one word: `| password | … |`.
+  {
+    keyword: SECRET_WORD,
+    lead: /\| {1,80}[*`]{0,2}([\w.-]{1,200})[*`]{0,2} {1,80}\| {1,80}(?=[^\s|]{6,400} {1,200}\|)/g,
+    read: cell,
+  },
   { keyword: /<\//, lead: /<([\w.-]{1,80})>(?=[^<\n]{1,500}<\/)/g, read: element },
   {
     keyword: /[?&](?:key|sig|auth|code|pass|x-)/i,
@@ -119,6 +125,12 @@ function assigned(text: string, at: number, lead: RegExpExecArray): Read | undef
 function decorated(text: string, at: number, lead: RegExpExecArray): Read | undefined {
   const value = named(text, at, lead);
   return value && { ...unlessWord(value, value.delimited), evidence: 'guess' };
+}
+
+/** A heading, or the default in a table of settings, is a plain word. */
+function cell(text: string, at: number, lead: RegExpExecArray): Read | undefined {
+  const value = named(text, at, lead);
+  return value && { ...unlessWord(value, false), evidence: 'guess' };
 }
 
 function flagged(text: string, at: number, lead: RegExpExecArray): Value | undefined {

@@ -84,6 +84,7 @@ describe('maskText', () => {
     'API_KEY=<your-key>\nPASSWORD=\nPORT=80',
     "console.log('password:', value);\nconst secret = findSecret(someText, call);",
     '# pass: 12, fail: 0',
+    '| Token | Meaning |\n| NTFY_TOKEN | Its access token |\n| password | required |',
     `The file starts with ${keyMark('BEGIN')} and is not valid.`,
   ]) {
     it(`leaves ${JSON.stringify(text)}`, () => assert.equal(maskText(text), text));
@@ -148,6 +149,7 @@ describe('maskCommand', () => {
         'sudo rm -rf -- --password §',
         'docker exec web rm -rf token=§',
         'deploy > token=§',
+        'psql -c "DELETE FROM sessions WHERE token=§"',
         '$(echo --token §)',
         'A="$(PASSWORD=§ login)"',
         'deploy "${API_TOKEN:-§}"',

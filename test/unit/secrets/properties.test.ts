@@ -118,6 +118,7 @@ describe('masking, for any input', () => {
     'curl -u',
     'echo ',
     'Cookie: a=',
+    '| token | a',
     'Authorization:',
     '"$(',
     '\\',

@@ -90,6 +90,7 @@ export const POWERSHELL = [
 
 export const PROSE = [
   '**Password:** `§`',
+  '| user | app |\n| **password** | § |',
   '- **API_KEY**: § (new)',
   '- `DB_PASSWORD`: `§`',
   '\x1b[32mTOKEN\x1b[0m=§',
