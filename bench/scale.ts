@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { LIMITS } from '../core/requests/limits';
 import { questionBody } from '../core/requests/questions';
+import { closeScope, openScope } from '../test/rig/cleanup';
 import { approvalOf, draftOf } from '../test/rig/fake-hub';
 import { HOOK_LOG } from '../test/rig/hook-calls';
-import { startNtfy } from '../test/rig/ntfy';
+import { type Ntfy, startNtfy } from '../test/rig/ntfy';
 import { pick, RISKY } from './commands';
 import { install, type Product } from './product';
 import { durationOf, medians } from './stopwatch';
@@ -38,7 +39,7 @@ ${script(bytes)}`,
   );
   await scale('Context to push', LIMITS.context, inKib, (bytes) => ask(product, nextCard, fill(bytes, proseLine)));
   await scale('Transcript to push', 50 * KIB * KIB, inKib, (bytes) => fail(product, nextCard, bytes));
-  await scale('Open requests, all pushed', LIMITS.openRequests, String, (count) => openMany(product, nextCard, count));
+  await scale('Open requests, all pushed', LIMITS.openRequests, String, (count) => openMany(ntfy, count));
 }
 
 /** Cost may grow as the input does: fourfold at each step. */
@@ -99,16 +100,23 @@ async function fail(product: Product, nextCard: NextCard, bytes: number): Promis
   return (await arrival).at - run.began;
 }
 
-async function openMany(product: Product, nextCard: NextCard, count: number): Promise<number> {
-  const client = product.client();
-  let seen = 0;
-  const lastArrival = nextCard((card) => buttonOf(card, 'Deny') && ++seen === count);
-  const began = performance.now();
-  const askings = Array.from({ length: count }, (_, round) => client.ask(draftOf(approvalOf(pick(RISKY, round)))));
-  const { at } = await lastArrival;
-  for (const { withdraw } of askings) withdraw('the benchmark is over');
-  await Promise.all(askings.map(({ outcome }) => outcome));
-  return at - began;
+/** On a hub and topic of its own, which no earlier sample's receipts keep busy. */
+async function openMany(ntfy: Ntfy, count: number): Promise<number> {
+  openScope();
+  try {
+    const product = await install(ntfy);
+    const [client, nextCard] = [product.client(), await subscribe(ntfy, product.topic)];
+    await product.command('notify', 'Starting the hub.').ended;
+    let seen = 0;
+    const lastArrival = nextCard((card) => buttonOf(card, 'Deny') && ++seen === count);
+    const began = performance.now();
+    for (let round = 0; round < count; round++) {
+      client.ask(draftOf(approvalOf(pick(RISKY, round)))).outcome.catch(() => {});
+    }
+    return (await lastArrival).at - began;
+  } finally {
+    await closeScope();
+  }
 }
 
 function proseLine(line: number): string {

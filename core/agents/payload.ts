@@ -29,6 +29,11 @@ export class Payload {
     return typeof this.value === 'string' ? this.value : undefined;
   }
 
+  integer(key: string): number | undefined {
+    const { value } = this.at(key);
+    return typeof value === 'number' && Number.isSafeInteger(value) ? value : undefined;
+  }
+
   list(key: string): Payload[] {
     const { value } = this.at(key);
     return Array.isArray(value) ? value.map((item) => new Payload(item)) : [];

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
-import * as z from 'zod/mini';
-import { parseJson } from '../json';
+import { Payload } from '../agents/payload';
 import type { Paths } from '../paths';
 import { listIfPresent, readIfPresent } from '../private-files';
 
 /** A hub's statement of where it listens. Claims are numbered files, and the highest is the hub. */
-const Claim = z.object({
-  pid: z.int(),
-  version: z.string(),
-  host: z.enum(['editor', 'detached']),
-  address: z.string(),
-  clientKey: z.string(),
-  hubKey: z.string(),
-});
-export type Claim = z.infer<typeof Claim>;
+export interface Claim {
+  pid: number;
+  version: string;
+  host: 'editor' | 'detached';
+  address: string;
+  clientKey: string;
+  hubKey: string;
+}
+
+const TEXTS = ['version', 'host', 'address', 'clientKey', 'hubKey'];
 
 export function claimsFolder(paths: Paths): string {
   return join(paths.hub, 'claims');
@@ -30,5 +30,10 @@ export function claimNumbers(paths: Paths): number[] {
 /** Undefined for a claim that is gone or damaged. */
 export function readClaim(paths: Paths, number: number | undefined = claimNumbers(paths)[0]): Claim | undefined {
   if (number === undefined) return undefined;
-  return parseJson(readIfPresent(join(claimsFolder(paths), String(number))) ?? '', Claim);
+  // Every hook that brings news reads a claim, and need build no schema.
+  const saved = Payload.parse(readIfPresent(join(claimsFolder(paths), String(number))) ?? '');
+  const pid = saved?.integer('pid');
+  const [version, host, address, clientKey, hubKey] = TEXTS.map((name) => saved?.text(name));
+  if (pid === undefined || !version || !address || !clientKey || !hubKey) return undefined;
+  return host === 'editor' || host === 'detached' ? { pid, version, host, address, clientKey, hubKey } : undefined;
 }

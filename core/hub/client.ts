@@ -7,7 +7,6 @@ import type { RequestDraft } from '../requests/request';
 import { isNewer, VERSION } from '../version';
 import { readClaim } from './claims';
 import { Connection, Disconnected } from './connection';
-import { Did } from './frames';
 import type { CallName, Params, Result, WindowNotice } from './protocol';
 import type { Snapshot } from './snapshot';
 import { unpackSnapshot } from './snapshot-updates';
@@ -57,7 +56,7 @@ export class HubClient {
 
   /** As `call`, for the news that hooks bring many times a turn. It builds none of the protocol's schemas. */
   async tell<Name extends 'report' | 'fate'>(name: Name, params: Params<Name>): Promise<string> {
-    return Did.parse(await this.onAnyHub((hub) => hub.send(name, params))).did;
+    return (await this.onAnyHub((hub) => hub.send(name, params))).text('did') ?? '';
   }
 
   ask(draft: RequestDraft): Asking {

@@ -1,11 +1,10 @@
 import { connect, type Socket } from 'node:net';
+import { Payload } from '../agents/payload';
 import { codeOf, UserError } from '../errors';
-import { parseJson } from '../json';
 import { readLines } from '../lines';
 import { Listeners } from '../listeners';
 import { describeSize } from '../requests/limits';
 import type { Claim } from './claims';
-import { FromHub, Hello, LONGEST_CALL } from './frames';
 import type * as Protocol from './protocol';
 import type { CallName, Notice, Params, Result } from './protocol';
 
@@ -15,10 +14,12 @@ export class Disconnected extends Error {}
 /** The hub's process is there but does not reply. It may wake, so no other may take its place. */
 export class Unresponsive extends Error {}
 
+/** The longest command, with every character escaped, and room to spare. */
+export const LONGEST_CALL = 8 * 1024 * 1024;
 const HELLO_TIMEOUT_MS = 10_000;
 
 interface PendingCall {
-  resolve(result: unknown): void;
+  resolve(result: Payload): void;
   reject(error: Error): void;
 }
 
@@ -50,8 +51,8 @@ export class Connection {
     const silence = new Unresponsive(`The hub (process ${claim.pid}) does not reply. End that process and try again.`);
     const timer = setTimeout(() => connection.socket.destroy(silence), HELLO_TIMEOUT_MS);
     try {
-      const { key } = Hello.parse(await connection.send('hello', { key: claim.clientKey }));
-      if (key === claim.hubKey) return connection;
+      const hello = await connection.send('hello', { key: claim.clientKey });
+      if (hello.text('key') === claim.hubKey) return connection;
     } catch {
       // EAGAIN is a full backlog, which only a live listener has.
       if (connection.failure === silence || codeOf(connection.failure) === 'EAGAIN') throw silence;
@@ -68,7 +69,7 @@ export class Connection {
 
   async call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Result<Name>> {
     const reply = this.send(name, params);
-    return protocol().CALLS[name].result.parse(await reply);
+    return protocol().CALLS[name].result.parse((await reply).toJSON());
   }
 
   /** What was written still reaches the hub. */
@@ -77,7 +78,7 @@ export class Connection {
   }
 
   /** Leaves the reading of the result to the caller. */
-  send(name: string, params: unknown): Promise<unknown> {
+  send(name: string, params: unknown): Promise<Payload> {
     if (!this.isOpen) throw new Disconnected('The hub went away.');
     const call = ++this.lastCall;
     const line = JSON.stringify({ call, name, params });
@@ -85,27 +86,29 @@ export class Connection {
     if (line.length > LONGEST_CALL) {
       throw new UserError(`That is over the hub's limit of ${describeSize(LONGEST_CALL)}. Shorten it.`);
     }
-    const reply = new Promise((resolve, reject) => this.pending.set(call, { resolve, reject }));
+    const reply = new Promise<Payload>((resolve, reject) => this.pending.set(call, { resolve, reject }));
     this.socket.write(`${line}\n`);
     return reply;
   }
 
   private receive(line: string): void {
-    const message = parseJson(line, FromHub);
-    if (message?.call === undefined) {
+    const message = Payload.parse(line);
+    if (!message) return;
+    const number = message.integer('call');
+    if (number === undefined) {
       // A newer hub may send notices that this version does not know.
-      const notice = protocol().Notice.safeParse(message?.notice).data;
+      const notice = protocol().Notice.safeParse(message.at('notice').toJSON()).data;
       if (notice) this.noticed.emit(notice);
       return;
     }
-    const call = this.pending.get(message.call);
-    this.pending.delete(message.call);
-    if (message.error === undefined) call?.resolve(message.result);
-    else call?.reject(new UserError(message.error));
+    const call = this.pending.get(number);
+    this.pending.delete(number);
+    if (message.has('error')) call?.reject(new UserError(message.text('error') ?? 'The hub refused the call.'));
+    else call?.resolve(message.at('result'));
   }
 }
 
-/** Building its schemas takes a hook 2 ms, which this moves to the time when the hook waits for the hub anyway. */
+/** Building its schemas takes a hook 3 ms, which this moves to the time when the hook waits for the hub anyway. */
 function protocol(): typeof Protocol {
   return require('./protocol');
 }

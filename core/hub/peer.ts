@@ -3,8 +3,8 @@ import { messageOf, UserError } from '../errors';
 import { parseJson } from '../json';
 import { readLines } from '../lines';
 import type { Claim } from './claims';
-import { Hello, LONGEST_CALL, ToHub } from './frames';
-import { CALLS, type CallName, isCallName, type Notice, type Params, type Result } from './protocol';
+import { LONGEST_CALL } from './connection';
+import { CALLS, type CallName, Hello, isCallName, type Notice, type Params, type Result, ToHub } from './protocol';
 import type { Log } from './store';
 
 export type Handlers = {

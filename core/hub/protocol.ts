@@ -1,4 +1,4 @@
-// Every message between the hub and its clients, after their greeting. Two versions can meet on one socket,
+// Every message between the hub and its clients: one JSON object a line. Two versions can meet on one socket,
 // so add calls and optional fields, and never change the meaning of one that exists.
 import * as z from 'zod/mini';
 import { AgentEvent, Fate } from '../agents/agent-event';
@@ -7,7 +7,6 @@ import { Answer, Outcome, Receipt, Surface } from '../requests/outcome';
 import { Delivery, Ping, PingDraft } from '../requests/ping';
 import { Id, RequestDraft } from '../requests/request';
 import { Session } from '../sessions/session';
-import { Did } from './frames';
 import { SnapshotUpdate } from './snapshot';
 
 /** What an editor window tells the hub about itself, whenever it changes. */
@@ -27,6 +26,8 @@ export const WindowState = z.object({
 export type WindowState = z.infer<typeof WindowState>;
 
 const Nothing = z.object({});
+/** What the hub did about a hook's news, for the hook's log. */
+const Did = z.object({ did: z.string() });
 
 const DECLARED = {
   /** From a newer hub, which holds the next claim already, or before TaskBell's files are removed. */
@@ -91,3 +92,9 @@ export type WindowNotice = z.infer<typeof WindowNotice>;
 
 export const Notice = z.union([z.object({ type: z.literal('snapshot'), update: SnapshotUpdate }), WindowNotice]);
 export type Notice = z.infer<typeof Notice>;
+
+/** The hub replies with `{call, result}` or `{call, error}`, and sends `{notice}` unasked. */
+export const ToHub = z.object({ call: z.int(), name: z.string(), params: z.unknown() });
+
+/** First on every connection, both ways. Each side shows a key from the hub's claim, which only this user can read. */
+export const Hello = z.object({ key: z.string() });

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { readClaim } from '../../core/hub/claims';
-import { LONGEST_CALL } from '../../core/hub/frames';
+import { LONGEST_CALL } from '../../core/hub/connection';
 import { CALLS } from '../../core/hub/protocol';
 import { LIMITS } from '../../core/requests/limits';
 import { approvalOf, draftOf, ORIGIN, yesOrNo } from '../rig/fake-hub';
