@@ -11,9 +11,6 @@ import type { CallName, Notice, Params, Result } from './protocol';
 /** The hub went away before it replied. The call can be made again on the next one. */
 export class Disconnected extends Error {}
 
-/** The hub's process is there but does not reply. It may wake, so no other may take its place. */
-export class Unresponsive extends Error {}
-
 /** The longest command, with every character escaped, and room to spare. */
 export const LONGEST_CALL = 8 * 1024 * 1024;
 const HELLO_TIMEOUT_MS = 10_000;
@@ -48,7 +45,8 @@ export class Connection {
   /** Undefined means that the claim's holder is dead: a hub listens before it claims, and until it has stopped. */
   static async dial(claim: Claim): Promise<Connection | undefined> {
     const connection = new Connection(connect(claim.address));
-    const silence = new Unresponsive(`The hub (process ${claim.pid}) does not reply. End that process and try again.`);
+    // A hub that does not reply may still wake, so no other may take its place.
+    const silence = new Error(`The hub (process ${claim.pid}) does not reply. End that process and try again.`);
     const timer = setTimeout(() => connection.socket.destroy(silence), HELLO_TIMEOUT_MS);
     try {
       const hello = await connection.send('hello', { key: claim.clientKey });
