@@ -31,7 +31,8 @@ async function send(call: Call, events: AgentEvent[]): Promise<Conclusion> {
     const done: string[] = [];
     for (const event of events) {
       const followUp = event.type === 'finished' ? await followUpFor(call) : undefined;
-      done.push(await hub.tell('report', { source, event: cut(event), overrides, followUp }));
+      const told = event.type === 'prompted' ? { ...event, headless: call.caller.headless } : event;
+      done.push(await hub.tell('report', { source, event: cut(told), overrides, followUp }));
     }
     offerForCache(events[0]?.type ?? 'report');
     return noOpinion('reported', done.join('; '));

@@ -22,6 +22,7 @@ export const claudeCode: HookedAdapter = {
       ...commonCaller(payload),
       pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
       transcript: payload.text('transcript_path'),
+      headless: env.CLAUDE_CODE_SESSION_ATTENDED === '0',
     }),
     action: (payload, machine) => toolAction(TOOLS, payload, machine),
     news,

@@ -39,6 +39,8 @@ export interface Caller {
   sessionId?: string;
   pid?: number;
   transcript?: string;
+  /** A program gives it its prompts. */
+  headless?: boolean;
 }
 
 export type Action =

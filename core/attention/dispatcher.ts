@@ -66,7 +66,7 @@ export class Dispatcher {
       case 'started':
         return 'noted the session';
       case 'prompted':
-        return this.notePrompt(session, event.byPerson);
+        return this.notePrompt(session, event.byPerson && !event.headless);
       case 'interrupted':
         this.pings.drop(origin, 'the user interrupted the turn', ({ ofTurn }) => ofTurn);
         return 'no ping: the user interrupted the turn';

@@ -4,8 +4,13 @@ import { Origin } from '../requests/origin';
 /** What an agent's hook says has happened, in no agent's own terms. */
 export const SessionEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started') }),
-  /** A turn begins. Agents also wake themselves, which is no sign of a person. */
-  z.object({ type: z.literal('prompted'), prompt: z.string(), byPerson: z.boolean() }),
+  /** A turn begins. Agents also wake themselves, and scripts start headless runs: neither is a sign of a person. */
+  z.object({
+    type: z.literal('prompted'),
+    prompt: z.string(),
+    byPerson: z.boolean(),
+    headless: z.optional(z.boolean()),
+  }),
   /** `background` describes the work that still runs. */
   z.object({ type: z.literal('finished'), message: z.string(), background: z.array(z.string()) }),
   z.object({ type: z.literal('failed'), message: z.string() }),

@@ -18,6 +18,24 @@ describe('an event hook', () => {
     assert.doesNotMatch(sandbox.read(HOOK_LOG), /Shipped/);
   });
 
+  it('takes a prompt in a headless run for a title, but for no sign of a person', async () => {
+    const sandbox = await createSandbox();
+    for (const attended of ['0', '1']) {
+      const env = { CLAUDE_CODE_SESSION_ATTENDED: attended };
+      await startHook(
+        sandbox,
+        'claude-code event',
+        fixture('claude-code/UserPromptSubmit', { session_id: attended }),
+        env,
+      ).done;
+    }
+    assert.deepEqual(
+      sandbox.readJsonLines(HOOK_LOG).map(({ detail }) => detail),
+      ['noted a turn that no person began', 'noted a prompt, so the user is present'],
+    );
+    assert.equal((await hubClient(sandbox).snapshot()).sessions[0]!.origin.sessionTitle, 'Create the marker file');
+  });
+
   it("takes Codex's notify payload from its argument, and no pane or process from its daemon", async () => {
     const sandbox = await createSandbox();
     const env = { TMUX_PANE: '%1', DISPLAY: ':invalid', CLAUDE_PID: '1' };
