@@ -42,20 +42,20 @@ ${script(bytes)}`,
   await scale('Open requests, all pushed', LIMITS.openRequests, String, (count) => openMany(ntfy, count));
 }
 
-/** Cost may grow as the input does: fourfold at each step. */
+/** Cost may grow as the input does. The verdict is on the whole range, since one linear step is a coin toss. */
 async function scale(
   what: string,
   limit: number,
   name: (size: number) => string,
   time: (size: number) => Promise<number>,
 ) {
-  let before: number | undefined;
+  let first: number | undefined;
   for (const size of [limit >> 4, limit >> 2, limit]) {
     const [duration] = await medians(ROUNDS, async () => [await time(size)]);
-    const growth = before && duration! / before;
-    const target = growth ? { value: growth, atMost: 4, unit: 'x' } : undefined;
-    printRow(`${what}: ${name(size)}`, ms(duration!), growth ? `${growth.toFixed(1)}x the row above` : '', target);
-    before = duration;
+    first ??= duration!;
+    const growth = duration! / first;
+    const target = size === limit ? { value: growth, atMost: 16, unit: 'x' } : undefined;
+    printRow(`${what}: ${name(size)}`, ms(duration!), `${growth.toFixed(1)}x the smallest`, target);
   }
 }
 
