@@ -77,9 +77,9 @@ export class Terminal {
 
   /** Waits for the program to end. */
   async exitCode(): Promise<number> {
-    // tmux 3.3 can miss its child's end, and notices it when another child ends.
+    // tmux 3.3 can miss its child's end, and notices it when another child ends. Waiting for that one could hang.
     const status = async () =>
-      (await this.tmux('run-shell', 'true', ';', 'display-message', '-p', '#{pane_dead_status}')).trim();
+      (await this.tmux('run-shell', '-b', 'true', ';', 'display-message', '-p', '#{pane_dead_status}')).trim();
     return Number(await until('the program to end', status, { seen: () => this.screen() }));
   }
 
