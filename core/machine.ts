@@ -1,4 +1,4 @@
-import { homedir, hostname } from 'node:os';
+import type * as Os from 'node:os';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -10,8 +10,20 @@ export interface Machine {
   env: Environment;
 }
 
+/** Loading node:os would be 2% of the hook on an ordinary command, which needs no host and is given its home. */
 export function thisMachine(): Machine {
-  return { home: homedir(), host: hostname(), platform: process.platform, env: process.env };
+  const { platform, env } = process;
+  const os = (): typeof Os => require('node:os');
+  let host: string | undefined;
+  return {
+    home: (platform !== 'win32' && env.HOME) || os().homedir(),
+    get host() {
+      host ??= os().hostname();
+      return host;
+    },
+    platform,
+    env,
+  };
 }
 
 /** Those of the named variables that have a value. */

@@ -15,19 +15,25 @@ export interface Paths {
 }
 
 /** From the home folder alone: some agents strip the environment, and a repository can set XDG variables. */
-export function pathsOf({ home, host }: Pick<Machine, 'home' | 'host'>): Paths {
+export function pathsOf(machine: Pick<Machine, 'home' | 'host'>): Paths {
+  const { home } = machine;
   const data = join(home, '.taskbell');
-  const hub = join(data, 'hub', shortHost(host).replace(/[^\w-]/g, '_'));
+  // On demand, like the host's name.
+  const hub = (): string => join(data, 'hub', shortHost(machine.host).replace(/[^\w-]/g, '_'));
   const settings = join(home, '.config', 'taskbell');
   return {
     data,
-    hub,
+    get hub() {
+      return hub();
+    },
     settings,
     config: join(settings, 'config'),
     rules: join(settings, 'rules'),
     approvalsLog: join(settings, 'approvals.log'),
     hookLog: join(settings, 'hook.log'),
-    hubLog: join(hub, 'hub.log'),
+    get hubLog() {
+      return join(hub(), 'hub.log');
+    },
   };
 }
 

@@ -73,9 +73,24 @@ const oneEditorApi = {
   },
 };
 
+// The hook is read before every shell command. It needs the token rules only to log a command that holds a token, and
+// of dotenv only `parse`, which uses no node:os.
+const SECRET_RULES = '@secretlint/secretlint-rule-preset-recommend';
+const leanHook = {
+  name: 'lean-hook',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: new RegExp(`^${SECRET_RULES}$`) }, () => ({ path: './secret-rules.cjs', external: true }));
+    onResolve({ filter: /^os$/ }, ({ path, importer }) =>
+      /[\\/]dotenv[\\/]/.test(importer) ? { path, namespace: 'unused' } : undefined,
+    );
+    onLoad({ filter: /^os$/, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
 const bundles = [
   { ...forBrowser, entryPoints: ['answer/main.tsx', 'answer/page.css'], write: false },
-  { ...forNode, entryPoints: { load: 'loader/main.ts', hook: 'hook-runner/main.ts' } },
+  { ...forNode, entryPoints: { load: 'loader/main.ts', hook: 'hook-runner/main.ts' }, plugins: [leanHook] },
+  { ...forNode, entryPoints: { 'secret-rules': SECRET_RULES } },
   { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' } },
   {

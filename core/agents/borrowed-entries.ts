@@ -21,7 +21,7 @@ export async function defersToOwnEntry({ id, hooks }: HookedAdapter, role: Role,
   try {
     // A repository could point a variable at a file of its own, and so switch the gate off.
     if (file !== hooks.borrows?.ownEntries({ ...machine, env: {} }) && !wasSetUp(file, machine)) return false;
-    const { stripComments } = await import('jsonc-parser');
+    const { stripComments } = await import('./json-comments');
     const entry = new RegExp(`taskbell.*\\bhook\\W+${id}\\W+${role}\\b`);
     return entry.test(stripComments(readIfPresent(file) ?? ''));
   } catch {

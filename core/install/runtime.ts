@@ -25,10 +25,19 @@ export interface RuntimeSource {
 }
 
 /**
- * Each bundle is whole in itself and replaced by a rename, and versions can meet on the hub's socket, so agents go on
+ * Each bundle is replaced by a rename, and versions can meet on the hub's socket, so agents go on
  * running through an upgrade. The hub comes first, so that no new client starts an old one.
  */
-export const RUNTIME_FILES = ['hub.cjs', 'hook.cjs', 'mcp.cjs', 'taskbell.cjs', 'load.cjs', 'icon.png', 'answer.html'];
+export const RUNTIME_FILES = [
+  'hub.cjs',
+  'secret-rules.cjs',
+  'hook.cjs',
+  'mcp.cjs',
+  'taskbell.cjs',
+  'load.cjs',
+  'icon.png',
+  'answer.html',
+];
 
 const KEPT_EDITORS = 4;
 const NODE_PATIENCE_MS = 5000;

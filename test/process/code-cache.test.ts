@@ -25,14 +25,14 @@ describe("the hook's bundle", () => {
     const slowModules = async (role: string, payload: object) => {
       const args = ['--require', probe, HOOK, 'claude-code', role];
       const { stderr } = await sandbox.run(process.execPath, args, { input: JSON.stringify(payload) });
-      return stderr.match(/(?<=^NativeModule )(net|crypto|child_process|http|tty|readline)$/gm);
+      return stderr.match(/(?<=^NativeModule )(os|net|crypto|child_process|http|tty|readline)$/gm)?.toSorted();
     };
-    assert.deepEqual(await slowModules('gate', beforeCommand(sandbox, 'npm test')), null);
-    assert.deepEqual(await slowModules('event', fixture('claude-code/Stop')), ['net']);
-    assert.deepEqual(await slowModules('tool', fixture('claude-code/PostToolUse')), ['net']);
+    assert.deepEqual(await slowModules('gate', beforeCommand(sandbox, 'npm test')), undefined);
+    assert.deepEqual(await slowModules('event', fixture('claude-code/Stop')), ['net', 'os']);
+    assert.deepEqual(await slowModules('tool', fixture('claude-code/PostToolUse')), ['net', 'os']);
     const risky = slowModules('gate', beforeCommand(sandbox, 'git push --force'));
     await desk.answer((await desk.request()).id, { status: 'denied' });
-    assert.deepEqual(await risky, ['net']);
+    assert.deepEqual(await risky, ['net', 'os']);
   });
 
   it('is cached by an ordinary command, and not by a call that compiles little of it', async () => {
