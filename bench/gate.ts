@@ -16,11 +16,16 @@ export async function measureGate(): Promise<void> {
   const { sandbox } = product;
   // As in real use, the code cache also holds what an approval needs, which makes it slower to read.
   await approve(product, await subscribe(ntfy, product.topic), pick(RISKY, 0));
-  await compare(sandbox, 150, [{ what: 'Hook on an ordinary command', atMost: 1.3 }], async (round) => {
-    const duration = await durationOf(product.gate(pick(ORDINARY, round)));
-    assert.equal(sandbox.readJsonLines(HOOK_LOG).at(-1).detail, 'an ordinary command', pick(ORDINARY, round));
-    return [duration];
-  });
+  for (const [row, call] of [
+    [{ what: 'Hook on an ordinary command, launcher included', atMost: 1.3 }, 'launchGate'],
+    [{ what: "The same, through the agent's shell" }, 'gate'],
+  ] as const) {
+    await compare(sandbox, 150, [row], async (round) => {
+      const duration = await durationOf(product[call](pick(ORDINARY, round)));
+      assert.equal(sandbox.readJsonLines(HOOK_LOG).at(-1).detail, 'an ordinary command', pick(ORDINARY, round));
+      return [duration];
+    });
+  }
 
   const peer = findProgram('cc-safety-net');
   if (!peer) return console.log(`  ${howToGet('cc-safety-net')}`);

@@ -36,10 +36,19 @@ export class Product {
     return this.hook('PreToolUse', { tool_input: { command }, tool_use_id: `toolu_${++this.calls}` });
   }
 
+  /** The same call without the agent's shell in front of the launcher. */
+  launchGate(command: string): Run {
+    const payload = this.payload('PreToolUse', { tool_input: { command } });
+    return start(this.sandbox, this.sandbox.path(LAUNCHER), ['hook', 'claude-code', 'gate'], payload);
+  }
+
   runLine(line: string, event: string, fields: object): Run {
+    return start(this.sandbox, '/bin/sh', ['-c', line], this.payload(event, fields));
+  }
+
+  private payload(event: string, fields: object): string {
     const place = { cwd: this.sandbox.project, transcript_path: join(this.sandbox.tmp, 'transcript.jsonl') };
-    const payload = fixture(`claude-code/${event}`, { ...place, ...fields });
-    return start(this.sandbox, '/bin/sh', ['-c', line], JSON.stringify(payload));
+    return JSON.stringify(fixture(`claude-code/${event}`, { ...place, ...fields }));
   }
 
   /** The registered MCP server, with stdin open. */

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { adapterById } from '../core/agents/registry';
-import { type Decision, readDecisions } from '../core/logs/approvals-log';
+import { type Decision, readDecisions } from '../core/logs/approvals-history';
 import { type HookRecord, readHookCalls } from '../core/logs/hook-history';
 import { thisMachine } from '../core/machine';
 import { pathsOf } from '../core/paths';

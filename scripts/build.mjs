@@ -73,13 +73,14 @@ const oneEditorApi = {
   },
 };
 
-// The hook is read before every shell command. It needs the token rules only to log a command that holds a token, and
-// of dotenv only `parse`, which uses no node:os.
+// The hook is read before every shell command. It needs the token rules only to log a command that holds a token, the
+// protocol's schemas only while it waits for the hub, and of dotenv only `parse`, which uses no node:os.
 const SECRET_RULES = '@secretlint/secretlint-rule-preset-recommend';
 const leanHook = {
   name: 'lean-hook',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: new RegExp(`^${SECRET_RULES}$`) }, () => ({ path: './secret-rules.cjs', external: true }));
+    onResolve({ filter: /^\.\/protocol$/ }, () => ({ path: './protocol.cjs', external: true }));
     onResolve({ filter: /^os$/ }, ({ path, importer }) =>
       /[\\/]dotenv[\\/]/.test(importer) ? { path, namespace: 'unused' } : undefined,
     );
@@ -90,7 +91,7 @@ const leanHook = {
 const bundles = [
   { ...forBrowser, entryPoints: ['answer/main.tsx', 'answer/page.css'], write: false },
   { ...forNode, entryPoints: { load: 'loader/main.ts', hook: 'hook-runner/main.ts' }, plugins: [leanHook] },
-  { ...forNode, entryPoints: { 'secret-rules': SECRET_RULES } },
+  { ...forNode, entryPoints: { 'secret-rules': SECRET_RULES, protocol: 'core/hub/protocol.ts' } },
   { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' } },
   {

@@ -1,5 +1,5 @@
 import { messageOf } from '../errors';
-import { logUnlessLogged } from '../logs/approvals-log';
+import { logUnlessLogged } from '../logs/approvals-history';
 import { ASKER_GONE } from './askers';
 import type { HubContext } from './context';
 

@@ -30,6 +30,7 @@ export interface RuntimeSource {
  */
 export const RUNTIME_FILES = [
   'hub.cjs',
+  'protocol.cjs',
   'secret-rules.cjs',
   'hook.cjs',
   'mcp.cjs',

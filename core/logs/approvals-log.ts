@@ -1,4 +1,3 @@
-import * as z from 'zod/mini';
 import type { Paths } from '../paths';
 import type { Source } from '../requests/origin';
 import type { Outcome } from '../requests/outcome';
@@ -6,36 +5,14 @@ import type { ApprovalBody } from '../requests/request';
 import { maskCommand, maskReason, maskText } from '../secrets/mask';
 import { describeCheckout } from '../sessions/checkout';
 import { shorten } from '../text';
+import type { Decision } from './approvals-history';
 import { appendLog } from './log-file';
-import { readLog } from './read-log';
-
-const Decision = z.object({
-  time: z.string(),
-  id: z.string(),
-  agent: z.string(),
-  project: z.string(),
-  cwd: z.string(),
-  command: z.string(),
-  /** Why the gate stopped it. */
-  reason: z.string(),
-  /** `blocked` is a deny that nobody was asked about: a rule of the user's, or a fault. */
-  outcome: z.enum(['approved', 'denied', 'expired', 'withdrawn', 'blocked']),
-  surface: z.nullable(z.string()),
-  scope: z.optional(z.string()),
-  /** For an answer that raced the agent's own dialog: whether the agent took it. */
-  delivery: z.optional(z.string()),
-  /** The user's reason, or what went wrong. */
-  note: z.optional(z.string()),
-});
-export type Decision = z.infer<typeof Decision>;
 
 /** How a gated command ended. */
 export type Ruling = Outcome | { status: 'blocked'; reason: string };
 
 /** One huge command must not rotate the whole trail away. */
 const LOGGED_TEXT = 16_000;
-/** The hook's own line, if there is one, was written moments ago. */
-const RECENT = 200;
 
 export interface Gated {
   id: string;
@@ -63,14 +40,4 @@ export function logDecision(paths: Paths, { id, source, body }: Gated, ruling: R
     note: 'reason' in ruling && ruling.reason ? masked(ruling.reason) : undefined,
   };
   appendLog(paths.approvalsLog, line);
-}
-
-/** For the hub, when a hook has gone. A hook that could still write has done so before it hung up. */
-export function logUnlessLogged(paths: Paths, gated: Gated, ruling: Ruling): void {
-  if (!readDecisions(paths, RECENT).some(({ id }) => id === gated.id)) logDecision(paths, gated, ruling);
-}
-
-/** Oldest first. */
-export function readDecisions(paths: Paths, count: number): Decision[] {
-  return readLog(paths.approvalsLog, Decision, count);
 }

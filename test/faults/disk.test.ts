@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readDecisions } from '../../core/logs/approvals-log';
+import { readDecisions } from '../../core/logs/approvals-history';
 import { logFiles } from '../../core/logs/log-file';
 import { findOnPath } from '../../scripts/programs.mjs';
 import { beforeCommand, fixture, HOOK, startHook } from '../rig/hook-calls';

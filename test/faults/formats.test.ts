@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hostHub } from '../../core/hub/hub';
-import { readDecisions } from '../../core/logs/approvals-log';
+import { readDecisions } from '../../core/logs/approvals-history';
 import { readHookCalls } from '../../core/logs/hook-history';
 import { readSettings } from '../../core/settings/settings';
 import { onCleanup } from '../rig/cleanup';

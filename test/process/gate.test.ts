@@ -5,9 +5,10 @@ import { SELF_CHECK, selfCheckReply } from '../../core/agents/self-check';
 import type { Result } from '../rig/child';
 import { APPROVALS_LOG, beforeCommand, fixture, HOOK, HOOK_LOG, startHook } from '../rig/hook-calls';
 import { hubClient, sitAtDesk } from '../rig/hub-client';
-import { setUp, setUpSandbox } from '../rig/installed';
+import { LAUNCHER, setUp, setUpSandbox } from '../rig/installed';
 import { createSandbox, type Sandbox } from '../rig/sandbox';
 import { until } from '../rig/until';
+import { TOKENS } from '../unit/secrets/samples';
 
 const GATE = 'claude-code gate';
 const RISKY = 'git reset --hard';
@@ -64,6 +65,14 @@ describe('the gate', () => {
     );
     assert.match(line.command, /^PGPASSWORD=.+ psql -c 'DROP TABLE users'$/);
     assert.doesNotMatch(sandbox.read(APPROVALS_LOG) + sandbox.read(HOOK_LOG), /hunter2/);
+  });
+
+  it("logs no vendor's token, also from the installed runtime", async () => {
+    const sandbox = await setUpSandbox(['--agents', 'claude-code', '--approvals']);
+    sandbox.write('.config/taskbell/rules', 'deny ship *\n');
+    const input = JSON.stringify(beforeCommand(sandbox, `ship ${TOKENS.github}`));
+    await sandbox.run(sandbox.path(LAUNCHER), ['hook', 'claude-code', 'gate'], { input });
+    assert.equal(sandbox.readJsonLines(APPROVALS_LOG)[0].command, 'ship ‹masked›');
   });
 
   it('tells the model who denied and why', async () => {

@@ -4,7 +4,7 @@ import { FollowUps } from '../../../core/hub/follow-ups';
 import { Grants } from '../../../core/hub/grants';
 import { RequestBook } from '../../../core/hub/request-book';
 import { SessionList } from '../../../core/hub/session-list';
-import { readDecisions } from '../../../core/logs/approvals-log';
+import { readDecisions } from '../../../core/logs/approvals-history';
 import { pathsOf } from '../../../core/paths';
 import { followUpBody } from '../../../core/requests/follow-up';
 import { describeOutcome } from '../../../core/requests/wording';
