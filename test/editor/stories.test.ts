@@ -381,6 +381,7 @@ describe('the packaged extension in a real editor', function () {
       await window.runCommand('TaskBell: Rotate Topic');
       await window.confirm('Rotate Topic');
       await until('a new topic', () => settings().get('NTFY_TOPIC') !== topic);
+      await window.webview('panel').getByText(settings().get('NTFY_TOPIC')!).waitFor();
       await window.runCommand('TaskBell: Toggle Approvals');
       await window.confirm('Turn Off');
       await window.toast('Approvals are off.').waitFor();

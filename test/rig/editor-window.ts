@@ -18,19 +18,19 @@ export class EditorWindow {
   /** Runs a command by its title in the palette, such as "TaskBell: Set Up". */
   async runCommand(title: string): Promise<void> {
     const row = this.quickPickRow(title);
-    // The palette lists only what was registered when it opened, and a window that is still starting can close it.
+    // The palette lists only what was registered when it opened, and a webview that is still loading can close it.
     for (let attempt = 1; ; attempt++) {
       try {
         await this.page.keyboard.press('F1');
         await this.quickInput().fill(`>${title}`, { timeout: 3000 });
         await row.waitFor({ timeout: 3000 });
-        break;
+        await row.click({ timeout: 10_000 });
+        return;
       } catch (error) {
         if (attempt === 15) throw error;
         await this.page.keyboard.press('Escape');
       }
     }
-    await row.click();
   }
 
   /** The text field of the palette, a quick pick or an input box. */
