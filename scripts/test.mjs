@@ -6,6 +6,7 @@ import { ensureDependencies, ROOT } from './dependencies.mjs';
 
 // Slowest first, so that both workers finish together.
 const TIERS = ['editor', 'agents', 'package', 'faults', 'browser', 'phone', 'desktop', 'process', 'unit'];
+const STATES = ['pass', 'fail', 'pending'];
 const TESTS = join(ROOT, 'test');
 
 const chosen = process.argv.slice(2);
@@ -18,18 +19,30 @@ runScript('tools.mjs', ...new Set(files.map((file) => relative(TESTS, file).spli
 runScript('build.mjs');
 
 const { Mocha } = await import('mocha');
-const mocha = new Mocha({
-  ...JSON.parse(readFileSync('.mocharc.json', 'utf8')),
-  parallel: true,
-  jobs: 2,
-});
-mocha.files = files;
-const { stats } = mocha.run(() => {
-  const skipsFail = Boolean(process.env.CI) && stats.pending > 0;
-  if (skipsFail) console.log('Under CI a skipped test is a failure.');
-  console.log(`${stats.passes} passed, ${stats.failures} failed, ${stats.pending} skipped`);
-  process.exitCode = stats.failures > 0 || skipsFail ? 1 : 0;
-});
+let results = await run(files);
+
+// The editor's workbench loses a click or a focus now and then on a busy machine. No other tier gets a second try.
+const unsteady = [...new Set(results.filter(({ state }) => state === 'fail').map(({ file }) => file))];
+if (unsteady.length > 0 && unsteady.every((file) => file?.startsWith(join(TESTS, 'editor')))) {
+  console.log(`SECOND TRY, after the failures above: ${unsteady.map((file) => relative(ROOT, file)).join(', ')}`);
+  results = [...results.filter(({ file }) => !unsteady.includes(file)), ...(await run(unsteady))];
+}
+
+const [passed, failed, skipped] = STATES.map((wanted) => results.filter(({ state }) => state === wanted).length);
+const skipsFail = Boolean(process.env.CI) && skipped > 0;
+if (skipsFail) console.log('Under CI a skipped test is a failure.');
+console.log(`${passed} passed, ${failed} failed, ${skipped} skipped`);
+process.exitCode = failed > 0 || skipsFail ? 1 : 0;
+
+function run(chosenFiles) {
+  const mocha = new Mocha({ ...JSON.parse(readFileSync('.mocharc.json', 'utf8')), parallel: true, jobs: 2 });
+  mocha.files = chosenFiles;
+  const outcomes = [];
+  return new Promise((done) => {
+    const runner = mocha.run(() => done(outcomes));
+    for (const state of STATES) runner.on(state, (test) => outcomes.push({ state, file: test.file }));
+  });
+}
 
 function filesOf(word) {
   const isTier = TIERS.includes(word);

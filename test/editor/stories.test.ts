@@ -212,7 +212,7 @@ describe('the packaged extension in a real editor', function () {
     };
     await turn('unwatched');
     await until('the turn', () => sandbox.exists('unwatched.began'));
-    await window.runCommand('New Untitled Text File');
+    await window.runCommand('File: New Untitled Text File');
     await window.page.locator('.editor-instance .monaco-editor.focused').waitFor();
     await window.page.keyboard.type('notes');
     await window.page.locator('.tab.dirty').waitFor();
