@@ -3,19 +3,15 @@ import { quotePosix } from '../core/install/quoting';
 import { findProgram, howToGet } from '../scripts/programs.mjs';
 import { HOOK_LOG } from '../test/rig/hook-calls';
 import { startNtfy } from '../test/rig/ntfy';
-import { ORDINARY, pick, RISKY } from './commands';
+import { ORDINARY, pick } from './commands';
 import { install } from './product';
-import { approve } from './pushes';
 import { compare, durationOf } from './stopwatch';
-import { subscribe } from './subscriber';
 
 /** What every shell command of an agent waits for. */
 export async function measureGate(): Promise<void> {
   const ntfy = await startNtfy();
   const product = await install(ntfy, { GATE_TIMEOUT: 5 });
   const { sandbox } = product;
-  // As in real use, the code cache also holds what an approval needs, which makes it slower to read.
-  await approve(product, await subscribe(ntfy, product.topic), pick(RISKY, 0));
   for (const [row, call] of [
     [{ what: 'Hook on an ordinary command, launcher included', atMost: 1.3 }, 'launchGate'],
     [{ what: "The same, through the agent's shell" }, 'gate'],

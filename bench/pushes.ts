@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HOOK_LOG } from '../test/rig/hook-calls';
 import { listen } from '../test/rig/loopback';
 import { startNtfy } from '../test/rig/ntfy';
-import { pick, RISKY } from './commands';
+import { ORDINARY, pick, RISKY } from './commands';
 import { install, type Product } from './product';
 import { compare, durationOf } from './stopwatch';
 import { buttonOf, type NextCard, subscribe, tap } from './subscriber';
@@ -20,6 +20,9 @@ export async function measurePushes(): Promise<void> {
   const product = await install(ntfy);
   const { sandbox } = product;
   const nextCard = await subscribe(ntfy, product.topic);
+
+  // As in real use, the gate's code cache comes from an ordinary command.
+  await product.gate(pick(ORDINARY, 0)).ended;
 
   const done = { what: 'Done hook start to push', atMost: 1.6 };
   const returns = { what: 'Done hook returns', atMost: 1.6 };

@@ -50,7 +50,7 @@ export async function decide(call: Call, { action, judgement, problem, seconds }
   if (reply) return { ...noOpinion('raised', `${judgement.kind}: asked through the agent's own dialog`), reply };
   const ruling: Ruling = refusal
     ? { status: 'blocked', reason: refusal }
-    : await ask(detachedClient(call.machine), draft);
+    : await ask(() => detachedClient(call.machine).ask(draft, { dropFirst: true }), draft);
   await audit(call.paths, draft, ruling);
   const detail = `${judgement.kind}: ${summary(ruling)}`;
   if (ruling.status !== 'approved') {

@@ -1,12 +1,11 @@
 // Waiting for the user, for the gate and for an agent's own prompt alike.
 import { until } from '../core/clock';
 import { messageOf } from '../core/errors';
-import type { HubClient } from '../core/hub/client';
+import type { Asking } from '../core/hub/client';
 import type { Gated, Ruling } from '../core/logs/approvals-log';
 import type { Paths } from '../core/paths';
 import type { RequestDraft } from '../core/requests/request';
 import { describeOutcome } from '../core/requests/wording';
-import { offerForCache } from './code-cache';
 
 /** The hub expires a request itself. This much later, it is not going to. */
 const GRACE_MS = 2000;
@@ -16,7 +15,7 @@ const SIGNALS: NodeJS.Signals[] = ['SIGTERM', 'SIGINT', 'SIGHUP'];
 
 /** The connection ends with the process, and the hub then withdraws what is still open. */
 export function ask(
-  hub: HubClient,
+  open: () => Asking,
   draft: RequestDraft,
   onSignal?: (signal: NodeJS.Signals) => Promise<void>,
 ): Promise<Ruling> {
@@ -28,11 +27,9 @@ export function ask(
       });
     }
   });
-  const answered = hub
-    .ask(draft)
-    .outcome.catch(
-      (error): Ruling => ({ status: 'blocked', reason: `The user could not be asked: ${messageOf(error)}` }),
-    );
+  const answered = open().outcome.catch(
+    (error): Ruling => ({ status: 'blocked', reason: `The user could not be asked: ${messageOf(error)}` }),
+  );
   const late: Ruling = { status: 'blocked', reason: "No answer came in time, and TaskBell's hub did not reply." };
   return until(draft.expiresAt + GRACE_MS, Promise.race([answered, stopped]), late);
 }
@@ -40,7 +37,6 @@ export function ask(
 /** The masking rules are loaded only now, so that they do not delay the question. */
 export async function audit(paths: Paths, gated: Gated, ruling: Ruling): Promise<void> {
   (await import('../core/logs/approvals-log')).logDecision(paths, gated, ruling);
-  if ('surface' in ruling) offerForCache('answered');
 }
 
 export function summary(ruling: Ruling): string {

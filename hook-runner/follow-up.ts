@@ -35,7 +35,7 @@ export async function wake(call: Call): Promise<Conclusion> {
   const wakeWith = steeringOf(call.adapter.id)?.followUps?.wake;
   const draft = wakeWith && followUpOf(call);
   if (!wakeWith || !draft) return noOpinion('passed', 'this turn takes no follow-up');
-  const ruling = await ask(detachedClient(call.machine), draft);
+  const ruling = await ask(() => detachedClient(call.machine).ask(draft), draft);
   // Only while it is on its way: one that has arrived must never be given again.
   if (ruling.status !== 'answered' || ruling.delivery !== 'sent') return noOpinion('passed', summary(ruling));
   return {

@@ -33,7 +33,7 @@ export async function gate(call: Call): Promise<Conclusion> {
 }
 
 /** The call's risk, or the conclusion that it has none. */
-export function assess(call: Call, settings: Settings, onOrdinary?: typeof offerForCache): Risk | Conclusion {
+export function assess(call: Call, settings: Settings, onCommand?: typeof offerForCache): Risk | Conclusion {
   const { machine, paths, adapter, payload, caller } = call;
   const action = adapter.hooks.action(payload, machine);
   if (action.type === 'other') return noOpinion('passed', 'not a tool that the gate looks at');
@@ -44,8 +44,8 @@ export function assess(call: Call, settings: Settings, onOrdinary?: typeof offer
   const guarded = { hookSettings: hookSettingsPaths(machine) };
   const scene: Scene = { cwd, home: machine.home, shell: isCommand ? action.shell : 'bash', guarded, rules };
   let judgement = judge(action, scene);
-  if (isCommand && judgement.action === 'pass')
-    onOrdinary?.('ordinary', () => EVERYDAY.map((command) => judgeCommand(command, scene)));
+  // Asking is no kind of its own: its code would make the cache slower to read before every ordinary command.
+  if (isCommand) onCommand?.('command', () => EVERYDAY.map((command) => judgeCommand(command, scene)));
   if (judgement.action === 'pass' && isCommand && settings.get('GATE_ALL')) {
     judgement = { action: 'ask', kind: 'gate-all', reason: 'needs approval, like every command while GATE_ALL is on' };
   }

@@ -56,10 +56,14 @@ export async function prompt(call: Call): Promise<Conclusion> {
     return { ...noOpinion('allowed', why), reply: steering.reply({ status: 'approved', scope: 'once' }, payload) };
   }
 
-  const ruling = await ask(hub, draft, async (signal) => {
-    // This is all that an agent says of a "No" or an Esc in its dialog.
-    if (signal === 'SIGTERM' && !isHeld) await hub.call('fate', { source, key, fate: 'refused' });
-  });
+  const ruling = await ask(
+    () => hub.ask(draft),
+    draft,
+    async (signal) => {
+      // This is all that an agent says of a "No" or an Esc in its dialog.
+      if (signal === 'SIGTERM' && !isHeld) await hub.call('fate', { source, key, fate: 'refused' });
+    },
+  );
   const detail = summary(ruling);
   if (isSettledAtTheDesk(ruling)) return noOpinion('passed', detail);
   if (risk !== undefined && body.kind === 'approval' && ruling.status !== 'approved') {

@@ -32,7 +32,7 @@ async function send(call: Call, events: AgentEvent[]): Promise<Conclusion> {
     for (const event of events) {
       const followUp = event.type === 'finished' ? await followUpFor(call) : undefined;
       const told = event.type === 'prompted' ? { ...event, headless: call.caller.headless } : event;
-      done.push(await hub.tell('report', { source, event: cut(told), overrides, followUp }));
+      done.push(await hub.tell({ name: 'report', params: { source, event: cut(told), overrides, followUp } }));
     }
     offerForCache(events[0]?.type ?? 'report');
     return noOpinion('reported', done.join('; '));

@@ -15,11 +15,9 @@ export async function toolRan(call: Call): Promise<Conclusion> {
   if (steering?.dialog !== 'racing') return noOpinion('passed', `${adapter.name}'s dialogs race nothing`);
   // This process began when the tool had ended.
   const startedAt = performance.timeOrigin - (Number(payload.at('duration_ms').toJSON()) || 0);
-  const told = detachedClient(machine).tell('fate', {
-    source: sourceOf(call),
-    key: keyOf(steering, payload),
-    fate: 'ran',
-    startedAt,
+  const told = detachedClient(machine).tell({
+    name: 'fate',
+    params: { source: sourceOf(call), key: keyOf(steering, payload), fate: 'ran', startedAt },
   });
   const did = await until(Date.now() + PATIENCE_MS, told, undefined);
   if (did) offerForCache('tool');

@@ -20,7 +20,9 @@ process.argv[1] = bundle;
 
 // A gate and an event run different parts of the hook.
 const role = name === 'hook' && process.argv[3] === 'gate' ? 'gate' : name;
-const cacheFile = join(__dirname, 'cache', `${role}-${process.versions.v8}-${process.version}-${process.arch}`);
+// V8 refuses a cache that was made under other flags, and the launcher gives a hook more or fewer of them.
+const engine = [process.versions.v8, process.version, process.arch, process.execArgv.length].join('-');
+const cacheFile = join(__dirname, 'cache', `${role}-${engine}`);
 const { script, stamp, kinds } = compile();
 // A hook that waits this long has not yet run what matters.
 if (name !== 'hook') setTimeout(saveCache, WARM_MS).unref();

@@ -4,8 +4,6 @@ import type { Source } from '../requests/origin';
 import type { Answer } from '../requests/outcome';
 import type { RequestBody } from '../requests/request';
 import type { Fate } from './agent-event';
-import { queueInCodex, unqueueInCodex } from './codex-queue';
-import { joinCodex } from './codex-server';
 
 export interface Channel {
   /** Sits in on the session's dialogs until its turn ends. Rejects with the reason if it cannot. */
@@ -30,9 +28,14 @@ export interface Seat {
   dispose(): void;
 }
 
-const CHANNELS = new Map<string, Channel>([
-  ['codex', { join: joinCodex, queue: queueInCodex, unqueue: unqueueInCodex }],
-]);
+/** Each is loaded at its first use, so that it slows no hub's start. */
+const CODEX: Channel = {
+  join: async (...call) => (await import('./codex-server')).joinCodex(...call),
+  queue: async (...call) => (await import('./codex-queue')).queueInCodex(...call),
+  unqueue: async (...call) => (await import('./codex-queue')).unqueueInCodex(...call),
+};
+
+const CHANNELS = new Map([['codex', CODEX]]);
 
 export function channelOf(agent: string): Channel | undefined {
   return CHANNELS.get(agent);

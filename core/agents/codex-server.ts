@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import type { WebSocket } from 'ws';
+import { WebSocket } from 'ws';
 import type { Source } from '../requests/origin';
 import type { Answer } from '../requests/outcome';
 import type { RequestBody } from '../requests/request';
@@ -21,9 +21,8 @@ const WRAPPED = /^(?:\/usr)?\/bin\/(?:ba|z)?sh -l?c '([^']*)'$/;
 export async function joinCodex(source: Source, listener: DialogListener): Promise<Seat> {
   // The link's own path can be too long for a socket.
   const path = realpathSync(join(codexHomeOf(source), 'app-server-control', 'app-server-control.sock'));
-  const ws = await import('ws');
   const options = { createConnection: () => connect(path), perMessageDeflate: false };
-  const socket = new ws.WebSocket('ws://localhost/', { ...options, handshakeTimeout: CONNECT_WITHIN_MS });
+  const socket = new WebSocket('ws://localhost/', { ...options, handshakeTimeout: CONNECT_WITHIN_MS });
   const seat = new CodexSeat(socket, source.sessionId ?? '', listener);
   try {
     await once(socket, 'open');

@@ -3,7 +3,7 @@ import { UserError } from '../errors';
 import type { Outcome } from '../requests/outcome';
 import type { RequestBook } from './request-book';
 
-/** How long the askers of resumed requests have to find this hub. */
+/** How long the asker of a resumed or dropped request has to find this hub. */
 export const RETURN_WITHIN_MS = 10_000;
 export const ASKER_GONE = 'the agent stopped waiting';
 
@@ -15,23 +15,27 @@ interface Asker {
 /** Who waits for each open request. A request that nobody waits for is withdrawn. */
 export class Askers {
   private readonly byRequest = new Map<string, Asker>();
-  private readonly cancelRollCall: Cancel | undefined;
+  private readonly expected = new Map<string, Cancel>();
 
   constructor(
     private readonly requests: RequestBook,
-    clock: Clock,
+    private readonly clock: Clock,
   ) {
     requests.closed.add(({ request, outcome }) => {
       this.byRequest.get(request.id)?.tell?.(outcome);
       this.byRequest.delete(request.id);
     });
-    const resumed = requests.listOpen().map(({ request }) => request.id);
-    if (resumed.length === 0) return;
-    this.cancelRollCall = clock.at(clock.now() + RETURN_WITHIN_MS, () => {
-      for (const id of resumed) {
-        if (!this.byRequest.has(id)) requests.withdraw(id, ASKER_GONE);
-      }
+    for (const { request } of requests.listOpen()) this.expect(request.id);
+  }
+
+  /** Withdraws the request unless an asker attaches to it in time. */
+  expect(id: string): void {
+    this.expected.get(id)?.();
+    const cancel = this.clock.at(this.clock.now() + RETURN_WITHIN_MS, () => {
+      this.expected.delete(id);
+      if (!this.byRequest.has(id)) this.requests.withdraw(id, ASKER_GONE);
     });
+    this.expected.set(id, cancel);
   }
 
   attach(id: string, peer: object): void {
@@ -54,6 +58,6 @@ export class Askers {
   }
 
   dispose(): void {
-    this.cancelRollCall?.();
+    for (const cancel of this.expected.values()) cancel();
   }
 }

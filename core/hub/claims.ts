@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Payload } from '../agents/payload';
 import type { Paths } from '../paths';
@@ -25,6 +26,11 @@ export function claimNumbers(paths: Paths): number[] {
     .filter((name) => /^\d+$/.test(name))
     .map(Number)
     .toSorted((a, b) => b - a);
+}
+
+/** A hub that stops removes its socket. Looking for that is far quicker than failing to connect. */
+export function mayBeListening({ address }: Claim): boolean {
+  return !address.endsWith('.sock') || existsSync(address);
 }
 
 /** Undefined for a claim that is gone or damaged. */

@@ -1,3 +1,4 @@
+import type { Payload } from '../agents/payload';
 import { type Cancel, systemClock } from '../clock';
 import { messageOf, UserError } from '../errors';
 import type { Paths } from '../paths';
@@ -5,9 +6,10 @@ import { bodyProblem } from '../requests/limits';
 import type { Outcome } from '../requests/outcome';
 import type { RequestDraft } from '../requests/request';
 import { isNewer, VERSION } from '../version';
-import { readClaim } from './claims';
+import { mayBeListening, readClaim } from './claims';
 import { Connection, Disconnected } from './connection';
-import type { CallName, Params, Result, WindowNotice } from './protocol';
+import { Drop } from './drop';
+import type { CallName, DroppedCall, Params, Result, WindowNotice } from './protocol';
 import type { Snapshot } from './snapshot';
 import { unpackSnapshot } from './snapshot-updates';
 
@@ -54,12 +56,16 @@ export class HubClient {
     return this.onAnyHub((hub) => hub.call(name, params));
   }
 
-  /** As `call`, for the news that hooks bring many times a turn. It builds none of the protocol's schemas. */
-  async tell<Name extends 'report' | 'fate'>(name: Name, params: Params<Name>): Promise<string> {
-    return (await this.onAnyHub((hub) => hub.send(name, params))).text('did') ?? '';
+  /** As `call`, for the news that hooks bring many times a turn. It builds no schema, and mostly needs no socket. */
+  async tell(news: Exclude<DroppedCall, { name: 'open' }>): Promise<string> {
+    const send = (drop?: Drop): Promise<Payload> =>
+      this.onAnyHub(async (hub) => drop?.withdraw() ?? hub.send(news.name, news.params));
+    const reply = await this.dropping(news, async (drop) => drop?.reply ?? send(drop));
+    return reply.text('did') ?? '';
   }
 
-  ask(draft: RequestDraft): Asking {
+  /** With `dropFirst`, the hub shows the request while this process is still getting ready to connect. */
+  ask(draft: RequestDraft, { dropFirst = false } = {}): Asking {
     const { id } = draft;
     let withdrawal: string | undefined;
     let attached: Connection | undefined;
@@ -71,16 +77,18 @@ export class HubClient {
       if (withdrawal !== undefined) attached?.call('withdraw', { id, reason: withdrawal }).catch(ignoreLostHub);
     };
     const problem = bodyProblem(draft.body);
-    const outcome = problem
-      ? Promise.reject(new UserError(problem))
-      : this.onAnyHub(async (hub) => {
-          onOpened(await hub.call('open', draft));
-          attached = hub;
-          sendWithdrawal();
-          const result = await hub.call('outcome', { id });
-          hub.call('collect', { id }).catch(ignoreLostHub);
-          return result;
-        });
+    const attend = (): Promise<Outcome> =>
+      this.onAnyHub(async (hub) => {
+        onOpened(await hub.call('open', draft));
+        attached = hub;
+        sendWithdrawal();
+        const result = await hub.call('outcome', { id });
+        hub.call('collect', { id }).catch(ignoreLostHub);
+        return result;
+      });
+    const begin = (): Promise<Outcome> =>
+      dropFirst ? this.dropping({ name: 'open', params: draft }, attend) : attend();
+    const outcome = problem ? Promise.reject(new UserError(problem)) : begin();
     const withdraw = (reason: string): void => {
       withdrawal = reason;
       sendWithdrawal();
@@ -148,6 +156,20 @@ export class HubClient {
       }
     }
     throw new Error(`The hub keeps stopping. See ${this.paths.hubLog}.`);
+  }
+
+  /** Leaves the call in the drop box for as long as `work` takes. A hub that has yet to start finds it there. */
+  private async dropping<T>(call: DroppedCall, work: (drop?: Drop) => Promise<T>): Promise<T> {
+    const claim = readClaim(this.paths);
+    // A drop is safe to withdraw only after a new greeting, and an older hub is about to be replaced.
+    if (this.current || (claim && isNewer(VERSION, claim.version))) return work();
+    const drop = new Drop(this.paths, call);
+    try {
+      if (claim && mayBeListening(claim)) drop.awaitReply();
+      return await work(drop);
+    } finally {
+      drop.withdraw();
+    }
   }
 
   private connect(): Promise<Connection> {

@@ -1,10 +1,10 @@
-import { connect, type Socket } from 'node:net';
+import type * as Net from 'node:net';
 import { Payload } from '../agents/payload';
 import { codeOf, UserError } from '../errors';
 import { readLines } from '../lines';
 import { Listeners } from '../listeners';
 import { describeSize } from '../requests/limits';
-import type { Claim } from './claims';
+import { type Claim, mayBeListening } from './claims';
 import type * as Protocol from './protocol';
 import type { CallName, Notice, Params, Result } from './protocol';
 
@@ -28,7 +28,7 @@ export class Connection {
   private lastCall = 0;
   private failure: Error | undefined;
 
-  private constructor(private readonly socket: Socket) {
+  private constructor(private readonly socket: Net.Socket) {
     readLines(socket, Number.POSITIVE_INFINITY, (line) => this.receive(line));
     socket.on('error', (error) => {
       this.failure = error;
@@ -44,6 +44,9 @@ export class Connection {
 
   /** Undefined means that the claim's holder is dead: a hub listens before it claims, and until it has stopped. */
   static async dial(claim: Claim): Promise<Connection | undefined> {
+    if (!mayBeListening(claim)) return undefined;
+    // Not an import: a hook that is answered through the drop box needs no socket.
+    const { connect }: typeof Net = require('node:net');
     const connection = new Connection(connect(claim.address));
     // A hub that does not reply may still wake, so no other may take its place.
     const silence = new Error(`The hub (process ${claim.pid}) does not reply. End that process and try again.`);

@@ -4,7 +4,7 @@ import { LIMITS, sizeProblem } from '../requests/limits';
 import { sessionKey as keyOfSession } from '../sessions/transitions';
 import type { HubParts } from './parts';
 import type { Handlers } from './peer';
-import type { Params } from './protocol';
+import type { DroppedCall, Params } from './protocol';
 
 /** What the hub does for each call of the protocol. */
 export function handlersOf(hub: HubParts, stop: () => void): Handlers {
@@ -36,10 +36,7 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
     revoke: ({ id }) => ({ revoked: grants.revokeWhere((grant) => grant.id === id) }),
     report: (params) => ({ did: takeReport(hub, params) }),
     offer: (draft) => hub.prompts.offer(draft),
-    fate({ source, key, fate, startedAt }) {
-      hub.prompts.spend(keyOfSession(source), key);
-      return { did: hub.dialogs.hearFate(keyOfSession(source), key, fate, startedAt) };
-    },
+    fate: (params) => ({ did: takeFate(hub, params) }),
     async ping({ source, overrides, immediate = false, ...content }) {
       const problem = sizeProblem('The message', `${content.title ?? ''}${content.message}`, LIMITS.message);
       if (problem) throw new UserError(problem);
@@ -64,6 +61,18 @@ export function handlersOf(hub: HubParts, stop: () => void): Handlers {
       return { found: windows.reveal({ ...session, origin: await hub.workplace.locate(session.origin) }) };
     },
   };
+}
+
+/** Returns the reply. A dropped request is shown at once, and its asker then comes for the outcome on the socket. */
+export function takeDropped(hub: HubParts, { name, params }: DroppedCall): object {
+  if (name !== 'open') return { did: name === 'report' ? takeReport(hub, params) : takeFate(hub, params) };
+  hub.admit(params);
+  return {};
+}
+
+function takeFate(hub: HubParts, { source, key, fate, startedAt }: Params<'fate'>): string {
+  hub.prompts.spend(keyOfSession(source), key);
+  return hub.dialogs.hearFate(keyOfSession(source), key, fate, startedAt);
 }
 
 /** What the event ends is closed first, and its follow-up opened, so that its ping finds things as they now stand. */

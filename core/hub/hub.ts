@@ -6,8 +6,10 @@ import type { Machine } from '../machine';
 import { pathsOf } from '../paths';
 import { VERSION } from '../version';
 import { type Claim, claimsFolder } from './claims';
+import { dropsFolder, hasDropBox } from './drop';
+import { DropBox } from './drop-box';
 import { type Seat, standForElection } from './election';
-import { handlersOf } from './handlers';
+import { handlersOf, takeDropped } from './handlers';
 import { buildParts, type HubParts, type Own } from './parts';
 import { Peer } from './peer';
 import { diskStore, type Log } from './store';
@@ -55,7 +57,12 @@ export class Hub {
       this.parts = buildParts(machine, clock, diskStore(paths.hub, isHeld, this.log), this.log, own, () =>
         this.postponeIdleExit(),
       );
-      this.serve(this.parts);
+      const { parts } = this;
+      const drops = hasDropBox(machine.platform)
+        ? own(new DropBox(dropsFolder(paths), (call) => takeDropped(parts, call), isHeld, this.log))
+        : undefined;
+      this.serve(parts, drops);
+      drops?.empty();
     } catch (error) {
       this.stop(`it could not start: ${messageOf(error)}`);
       throw error;
@@ -94,10 +101,10 @@ export class Hub {
     for (const peer of this.peers) peer.socket.destroy();
   }
 
-  private serve(parts: HubParts): void {
+  private serve(parts: HubParts, drops: DropBox | undefined): void {
     const handlers = handlersOf(parts, () => this.stop('it was asked to'));
     this.seat.accept((socket) => {
-      const peer = new Peer(socket, this.seat.claim, handlers, this.log);
+      const peer = new Peer(socket, this.seat.claim, handlers, this.log, () => drops?.empty());
       this.peers.add(peer);
       socket.on('close', () => {
         this.peers.delete(peer);

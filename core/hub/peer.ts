@@ -22,6 +22,7 @@ export class Peer {
     private readonly claim: Claim,
     private readonly handlers: Handlers,
     private readonly log: Log,
+    private readonly beforeGreeting: () => void,
   ) {
     socket.setTimeout(GREET_WITHIN_MS, () => socket.destroy());
     readLines(socket, LONGEST_CALL, (line) => void this.receive(line));
@@ -41,6 +42,7 @@ export class Peer {
       if (key !== this.claim.clientKey) return this.drop('it did not show the key');
       this.greeted = true;
       this.socket.setTimeout(0);
+      this.beforeGreeting();
       return this.send({ call, result: { key: this.claim.hubKey } });
     }
     try {

@@ -79,6 +79,14 @@ export function isCallName(name: string): name is CallName {
   return Object.hasOwn(CALLS, name);
 }
 
+/** The calls that a hook may also leave in the drop box. */
+export const DroppedCall = z.discriminatedUnion('name', [
+  z.object({ name: z.literal('open'), params: DECLARED.open.params }),
+  z.object({ name: z.literal('report'), params: DECLARED.report.params }),
+  z.object({ name: z.literal('fate'), params: DECLARED.fate.params }),
+]);
+export type DroppedCall = z.infer<typeof DroppedCall>;
+
 /** What the hub asks of one editor window. */
 export const WindowNotice = z.discriminatedUnion('type', [
   /** `title` and `note` are the user's own wording, if they have any. */

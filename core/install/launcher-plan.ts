@@ -1,6 +1,7 @@
 /** What goes into the launcher's script, whichever system it is for. */
 export interface LauncherPlan {
   home: string;
+  platform: NodeJS.Platform;
   loader: string;
   hook: string;
   cli: string;

@@ -1,3 +1,4 @@
+import { hasDropBox } from '../hub/drop';
 import { type LauncherPlan, NO_NODE, NODE_CHECK, REFUSAL_START, UNTRUSTED_VARIABLES } from './launcher-plan';
 import { quotePosix } from './quoting';
 
@@ -14,9 +15,9 @@ const LINKER_VARIABLES = [
 const QUICK_START = '--v8-pool-size=1 --preserve-symlinks-main';
 /**
  * Nor from a new hash seed or baseline code. But under any flag of V8's own, Node compiles each further module of its
- * library anew, so these pay only for the gate, which mostly needs none.
+ * library anew, so these pay only for a call that needs none: the gate's, and news for a running hub's drop box.
  */
-const QUICK_GATE = '--no-rehash-snapshot --no-sparkplug';
+const QUICKER = '--no-rehash-snapshot --no-sparkplug';
 
 /** Never PATH for an agent's calls, and no version manager's shim: a repository can steer both. */
 const USUAL_NODES = [
@@ -49,6 +50,10 @@ export function posixLauncher(plan: LauncherPlan, shellIsBash: boolean): string 
     ({ id, refusal, denial = '' }) => `    ${id}) block ${quotePosix(refusal)} ${quotePosix(denial)} ;;`,
   );
   const libraryPath = plan.libraryPath ? `\n  export LD_LIBRARY_PATH=${quotePosix(plan.libraryPath)}` : '';
+  const quickerNews = `
+  event | tool)
+    for socket in "$home"/.taskbell/hub/*/*.sock; do [ -S "$socket" ] && flags="$flags ${QUICKER}" && break; done
+    ;;`;
   return `#!/bin/sh${shellIsBash ? ' -p' : ''}
 # The program that agents call. TaskBell rewrites this file at each set-up and upgrade.
 home=${quotePosix(plan.home)}
@@ -110,7 +115,9 @@ case $1 in
 hook)
   distrust_environment
   flags='${QUICK_START}'
-  [ "$3" = gate ] && flags="$flags ${QUICK_GATE}"
+  case $3 in
+  gate) flags="$flags ${QUICKER}" ;;${hasDropBox(plan.platform) ? quickerNews : ''}
+  esac
   { [ -x "$node" ] && run_hook "$@"; } || { ! works "$node" && find_node && run_hook "$@"; }
   if [ "$3" != gate ] || [ "$status" = 0 ]; then
     [ -z "$reply" ] || printf '%s\\n' "$reply"

@@ -109,6 +109,7 @@ function writeLauncher(machine: Machine, record: RuntimeRecord): boolean {
   const { launcher, runtime, runtimeRecord } = layoutOf(machine);
   const plan: LauncherPlan = {
     home: machine.home,
+    platform: machine.platform,
     loader: join(runtime, 'load.cjs'),
     hook: join(runtime, 'hook.cjs'),
     cli: join(runtime, 'taskbell.cjs'),

@@ -30,11 +30,15 @@ interface Push {
 /** How long a closed request is listened for, to tell a late tap so. The longer is ntfy's cache time. */
 const LISTEN_MS = { saved: 12 * 3600 * 1000, detour: 60 * 1000 };
 
+/** Listening for late taps can wait until the ping that started this hub has left. */
+const RESUME_CLOSED_AFTER_MS = 100;
+
 /** Keeps each pushed request on the link that the settings name now. */
 export class Pushes {
   private readonly byId = new Map<string, Push>();
   private readonly shelf: Shelf<Progress>;
   private cancelSweep: Cancel | undefined;
+  private cancelResume: Cancel | undefined;
 
   constructor(
     private readonly hub: PhoneHub,
@@ -43,15 +47,12 @@ export class Pushes {
     private saved: Routing,
   ) {
     this.shelf = hub.openShelf('phone', Progress);
-    for (const [id, progress] of this.shelf.load()) {
-      const entry = hub.requests.get(id);
-      if (entry) this.byId.set(id, { entry, routing: saved, isDetour: false, progress });
-      else this.shelf.remove(id);
-    }
-    this.reroute(saved);
+    this.cancelResume = hub.clock.at(hub.clock.now() + RESUME_CLOSED_AFTER_MS, () => this.resume());
+    if (hub.requests.listOpen().length > 0) this.resume();
   }
 
   add(entry: Entry): void {
+    this.resume();
     if (this.byId.has(entry.request.id)) return;
     const push: Push = { entry, routing: this.saved, isDetour: false };
     this.byId.set(entry.request.id, push);
@@ -60,6 +61,7 @@ export class Pushes {
   }
 
   close(entry: Entry): void {
+    this.resume();
     const push = this.byId.get(entry.request.id);
     if (!push) return;
     push.entry = entry;
@@ -72,6 +74,7 @@ export class Pushes {
 
   reroute(saved: Routing): void {
     this.saved = saved;
+    this.resume();
     for (const push of this.byId.values()) this.place(push);
     this.sweep();
   }
@@ -90,6 +93,20 @@ export class Pushes {
 
   dispose(): void {
     this.cancelSweep?.();
+    this.cancelResume?.();
+  }
+
+  /** Takes up the last hub's pushes, once. */
+  private resume(): void {
+    if (!this.cancelResume) return;
+    this.cancelResume();
+    this.cancelResume = undefined;
+    for (const [id, progress] of this.shelf.load()) {
+      const entry = this.hub.requests.get(id);
+      if (entry) this.byId.set(id, { entry, routing: this.saved, isDetour: false, progress });
+      else this.shelf.remove(id);
+    }
+    this.reroute(this.saved);
   }
 
   private place(push: Push): void {

@@ -31,22 +31,24 @@ describe('a hub that is killed', function () {
 
   /** Plays the story once for each step that the hub takes in it, with a SIGKILL just before that step. */
   async function killAtEachStep(story: (scene: Scene) => Promise<void>) {
-    const steps: string[] = [];
-    for (;;) {
+    const play = async (fatalStep: string): Promise<string[]> => {
       openScope();
-      const scene = await start();
-      const death = () => probed(scene.sandbox).find(({ diedBefore }) => diedBefore)?.diedBefore;
       try {
-        await startProbedHub(scene.sandbox, { DIE_BEFORE_STEP: String(steps.length + 1) });
+        const scene = await start();
+        await startProbedHub(scene.sandbox, { DIE_BEFORE_STEP: fatalStep });
         await story(scene);
-        if (!death()) return steps;
-        steps.push(death());
+        return probed(scene.sandbox).flatMap(({ step }) => step ?? []);
       } catch (cause) {
-        throw new Error(`Killed before step ${steps.length + 1} (${death()})`, { cause });
+        throw new Error(`Killed before step "${fatalStep}"`, { cause });
       } finally {
         await closeScope();
       }
+    };
+    const killedBefore: string[] = [];
+    for (const step of await play('none')) {
+      if ((await play(step)).at(-1) === step) killedBefore.push(step);
     }
+    return killedBefore;
   }
 
   it('at each step of an approval runs nothing early, and loses no tap', async () => {
@@ -64,8 +66,16 @@ describe('a hub that is killed', function () {
       });
       assert.equal(phone.cards.length, 1);
     });
-    for (const step of ['claim', 'save requests', 'save phone', 'save phone-cursors', 'send to ntfy', 'reply']) {
-      assert.ok(steps.includes(step), `${step} is not among ${steps.join(', ')}`);
+    for (const step of [
+      'claim',
+      'take a drop',
+      'save requests',
+      'save phone',
+      'save phone-cursors',
+      'send to ntfy',
+      'reply',
+    ]) {
+      assert.ok(steps.includes(`${step} 1`), `${step} is not among ${steps.join(', ')}`);
     }
   });
 

@@ -13,12 +13,16 @@ function before(owner, name, listener) {
 }
 
 // A step is anything that the world outside can see: a file put in place, or bytes sent.
-let stepsLeft = Number(process.env.DIE_BEFORE_STEP);
-function step(what) {
-  if (--stepsLeft !== 0) return;
-  note({ diedBefore: what });
-  process.kill(process.pid, 'SIGKILL');
+// Steps are counted by kind, since the order among kinds differs from run to run.
+const counts = new Map();
+function step(kind) {
+  if (process.env.DIE_BEFORE_STEP === undefined) return;
+  counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  const name = `${kind} ${counts.get(kind)}`;
+  note({ step: name });
+  if (name === process.env.DIE_BEFORE_STEP) process.kill(process.pid, 'SIGKILL');
 }
+before(fs, 'unlinkSync', (file) => String(file).includes('/drops/') && step('take a drop'));
 before(fs, 'linkSync', () => step('claim'));
 before(fs, 'renameSync', (_from, to) => step(`save ${to.split('/').at(-2)}`));
 for (const method of ['_write', '_writev']) {

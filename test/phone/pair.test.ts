@@ -76,7 +76,7 @@ describe('the check of a server', () => {
 
   it('names a missing or wrong token, a missing right and a wrong address', async () => {
     const ntfy = await startNtfy({ protected: true });
-    assert.equal((await check(ntfy.config)).state, 'ok');
+    assert.match(Object.values(await check(ntfy.config)).join(), /^ok,/);
     const faults: [Record<string, string>, RegExp][] = [
       [{ NTFY_TOKEN: '' }, /denied access \(403\)\. Set NTFY_TOKEN/],
       [{ NTFY_TOKEN: `tk_${'x'.repeat(29)}` }, /refused the login \(401\)/],

@@ -4,6 +4,7 @@ import { RequestBook } from '../../core/hub/request-book';
 import { Listeners } from '../../core/listeners';
 import { Phone } from '../../core/phone/phone';
 import { followUpBody } from '../../core/requests/follow-up';
+import { newId } from '../../core/requests/ids';
 import { Settings } from '../../core/settings/settings';
 import { onCleanup } from '../rig/cleanup';
 import { approvalOf, draftOf, FakeClock, MemoryStore, ORIGIN } from '../rig/fake-hub';
@@ -27,7 +28,7 @@ describe('the phone, over time', () => {
     const [clock, store] = [new FakeClock(Date.now()), new MemoryStore()];
     const config = `NTFY_SERVER=${proxy.url}\nNTFY_TOPIC=${ntfy.topic}`;
     const settings = { read: () => new Settings('config', config), changed: new Listeners() };
-    const requests = new RequestBook(store.openShelf, clock, () => 'nonce');
+    const requests = new RequestBook(store.openShelf, clock, newId);
     const startPart = () => {
       const part = new Phone({ clock, log() {}, openShelf: store.openShelf, requests, settings, changed() {} });
       onCleanup(() => part.dispose());
@@ -59,7 +60,7 @@ describe('the phone, over time', () => {
   });
 
   it('does not call the winning tap late when a hub was killed just after saving it', async () => {
-    const { handset, requests, phone, startPart, push } = await start();
+    const { handset, clock, requests, phone, startPart, push } = await start();
     const [first, second] = [push(), push()];
     const cards = [await handset.nextCard('rm -rf src'), await handset.nextCard('rm -rf src')];
     await until('both to be noted', () => phone.status().pushes[second]?.state === 'sent');
@@ -69,6 +70,7 @@ describe('the phone, over time', () => {
     requests.answer(first, { status: 'approved', scope: 'once' }, 'phone');
     requests.answer(second, { status: 'denied' }, 'phone');
     startPart();
+    clock.advance(1000);
     assert.match((await handset.nextCard('changed nothing')).message, /Denied from the phone/);
     assert.equal(titled(handset.events, 'That reply').length, 1);
   });

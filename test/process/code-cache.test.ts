@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SELF_CHECK } from '../../core/agents/self-check';
+import { hasDropBox } from '../../core/hub/drop';
 import { RUNTIME_FILES } from '../../core/install/runtime';
 import { beforeCommand, fixture, HOOK } from '../rig/hook-calls';
 import { sitAtDesk } from '../rig/hub-client';
 import { createSandbox, ROOT } from '../rig/sandbox';
+import { until } from '../rig/until';
 
 describe("the runtime's bundles", () => {
   it('are ASCII, since one other character doubles the time to load one', () => {
@@ -28,8 +30,15 @@ describe("the hook's bundle", () => {
       return stderr.match(/(?<=^NativeModule )(os|net|crypto|child_process|http|tty|readline)$/gm)?.toSorted();
     };
     assert.deepEqual(await slowModules('gate', beforeCommand(sandbox, 'npm test')), undefined);
-    assert.deepEqual(await slowModules('event', fixture('claude-code/Stop')), ['net', 'os']);
-    assert.deepEqual(await slowModules('tool', fixture('claude-code/PostToolUse')), ['net', 'os']);
+    const needed = hasDropBox(process.platform) ? 'os' : 'net,os';
+    for (const [role, event] of [
+      ['event', 'Stop'],
+      ['tool', 'PostToolUse'],
+    ] as const) {
+      // On a busy machine the hub can be too slow, and the hook then turns to the socket.
+      const isLean = async () => String(await slowModules(role, fixture(`claude-code/${event}`))) === needed;
+      await until(`a ${role} hook that loads only ${needed}`, isLean);
+    }
     const risky = slowModules('gate', beforeCommand(sandbox, 'git push --force'));
     await desk.answer((await desk.request()).id, { status: 'denied' });
     assert.deepEqual(await risky, ['net', 'os']);

@@ -193,11 +193,14 @@ describe('the code cache', () => {
     const hookCache = async (event: string) => {
       const input = JSON.stringify(fixture(`claude-code/${event}`, { cwd: sandbox.project }));
       await sandbox.run(sandbox.path(LAUNCHER), ['hook', 'claude-code', 'event'], { input });
-      return readFileSync(cacheOf(sandbox).find((file) => file.includes('/hook-'))!);
+      return Buffer.concat(cacheOf(sandbox).flatMap((file) => (file.includes('/hook-') ? [readFileSync(file)] : [])));
     };
+    await hookCache('UserPromptSubmit');
     const first = await hookCache('UserPromptSubmit');
     const second = await hookCache('Stop');
     assert.ok(second.length > first.length);
+    // With no hub running, the launcher gives Node other flags.
+    await sandbox.killHub('SIGTERM');
     for (const event of ['UserPromptSubmit', 'Stop']) assert.ok((await hookCache(event)).equals(second));
   });
 

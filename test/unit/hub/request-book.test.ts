@@ -115,6 +115,17 @@ describe('the next hub', () => {
     assert.deepEqual([outcome(returning), outcome(gone)?.status], [undefined, 'withdrawn']);
   });
 
+  it('withdraws a dropped request unless its asker follows', () => {
+    const { askers, clock, open, outcome } = startHub();
+    const [followed, left] = [open(), open()];
+    for (const id of [followed, left]) askers.expect(id);
+    clock.advance(RETURN_WITHIN_MS - 1);
+    askers.attach(followed, {});
+    assert.equal(outcome(left), undefined);
+    clock.advance(1);
+    assert.deepEqual([outcome(followed), outcome(left)?.status], [undefined, 'withdrawn']);
+  });
+
   it('does not withdraw a request when a connection that its asker has left ends', () => {
     const { askers, open, outcome } = startHub();
     const [id, old, current] = [open(), {}, {}];
