@@ -5,6 +5,7 @@ import { Frame, type Io, type Walk } from './frame';
 import { runCode } from './inline-code';
 import { interpreterLaunches } from './interpreters';
 import { runCmd } from './loose-script';
+import { Moves } from './moves';
 import { filesWritten, outputOf } from './output';
 import { resolvePath } from './places';
 import { runPowerShell } from './powershell';
@@ -17,6 +18,9 @@ const BUDGET = 8_000_000;
 const COST_OF_CALL = 800;
 const COST_OF_WORD = 60;
 const MAX_DEPTH = 100;
+
+/** What an archive holds is unknown, so only a script with such a name is taken to come from it. */
+const INSTALLER = /(\/install|\binstall[\w-]{0,40}\.(sh|ps1|py))$/;
 
 class TooComplex extends Error {}
 
@@ -35,6 +39,8 @@ export class CommandWalk implements Walk {
   private depth = 0;
   private readonly deferred: (() => void)[] = [];
   private readonly files = new Map<string, string>();
+  private readonly moves = new Moves();
+  private hasUnpackedDownload = false;
 
   constructor(
     readonly places: Places,
@@ -84,8 +90,10 @@ export class CommandWalk implements Walk {
     const contents = (file: string): string | undefined => {
       const text = this.files.size > 0 ? this.files.get(resolvePath(file, call.cwd, this.places.home)) : undefined;
       this.spend(text?.length ?? 0);
-      return text;
+      return text ?? (this.hasUnpackedDownload && INSTALLER.test(file) ? DOWNLOAD : undefined);
     };
+    if (listed('tar unzip', call.program))
+      this.hasUnpackedDownload ||= [io.stdin, ...args.map(contents)].some((text) => text?.includes(DOWNLOAD));
     // `psql -f x.sql` reads x.sql as it would its input.
     if (this.files.size > 0) call.stdin ??= valuesOf(args, '-f --file -i').map(contents)[0];
     const cmdlet = cmdletLaunch(call);
@@ -104,6 +112,7 @@ export class CommandWalk implements Walk {
       launches.every((launch) => launch.type === 'words'),
     );
     this.changeShell(call, frame, io);
+    for (const origin of this.moves.follow(call)) this.run(['rm', '-r', '--', origin], frame, io);
     for (const [file, text] of filesWritten(call)) {
       this.store(
         resolvePath(file, call.cwd, this.places.home),
