@@ -16,7 +16,7 @@ const GENERATED = `node_modules bower_components jspm_packages .pnpm-store .next
   .symlinks .terraform.lock.hcl .flutter-plugins .flutter-plugins-dependencies .packages .import .godot .ipython_cache
   dbt_packages nimcache nimbledeps lua_modules _opam _esy _deps .lake .spago .pio .dub .haxelib .sst .amplify-hosting
   .eunit .rebar3 .gleam .pants.d .snakemake .nextflow .quarto _freeze .doctrees .wireit .umi pip-wheel-metadata
-  deriveddatacache`;
+  deriveddatacache .lighthouseci .unlighthouse .stryker-tmp typechain-types lcov.info`;
 
 /** These are generated too, unless they sit among the sources. */
 const USUALLY_GENERATED = `dist build out output target obj coverage cov cover tmp temp cache caches vendor deps logs log env

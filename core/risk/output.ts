@@ -21,6 +21,8 @@ const KNOWN_OUTPUTS: [programs: string, pattern: string, output: string][] = [
   ['go', 'env gocache|gomodcache', CACHE],
   ['brew', '--cache', CACHE],
   ['manage.py django-admin', 'sqlflush', 'truncate tables'],
+  ['psql mysql mariadb sqlite3', "+*select*'drop*|*select*'truncate*", 'drop table listed'],
+  ['helm', 'get values', ENVIRONMENT],
   ['poetry', 'env info --path|-p', '.venv'],
 ];
 

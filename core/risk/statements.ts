@@ -9,6 +9,8 @@ const OTHER_OBJECTS = `index owned extension type procedure tablespace domain po
 const SQL_DATA = /'[^']*'?|"[^"]*"?|`[^`]*`?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
 
 export function sqlDanger(text: string): string | undefined {
+  // psql's \gexec runs the strings that a query returns.
+  if (text.includes('\\gexec') && /'(drop|truncate) /i.test(text)) return 'drops or empties what a query lists';
   const code = text.replace(SQL_DATA, (data) => (/^[-/]/.test(data) ? ' ' : ' x ')).toLowerCase();
   for (const statement of code.split(/;|\bbegin\b|\bthen\b|\bgo\b|\$\w{0,20}\$|^\\.*$/m)) {
     const reason = statementDanger(
@@ -56,11 +58,15 @@ export function queryCodeDanger(text: string): string | undefined {
   )
     return 'drops a database or collection';
   if (
-    /\.(deleteMany|delete_many)\((\{\})?[,)]|\.remove\(\{\}\)|\.all\(\)\.delete\(|::truncate\(|[A-Z]\w{0,60}(\.all)?\.(delete_all|destroy_all)|\.flush(all|db)\(/i.test(
+    /\.(deleteMany|delete_many)\((\{\})?[,)]|\.remove\(\{\}\)|\.all\(\)\.delete\(|::truncate\(|(table\(x\)|::query\(\))->(truncate|delete)\(\)|\.query(\([A-Z]\w{0,60}\))?\.delete\(\)|[A-Z]\w{0,60}(\.all)?\.(delete_all|destroy_all)|\.flush(all|db)\(/i.test(
       code.replace(/\)\.(delete|destroy)_all/g, ''),
     )
   ) {
     return 'deletes every record of a collection';
   }
-  return /\.(updateMany|update_many)\(\{\},/.test(code) ? 'changes every record of a collection' : undefined;
+  return /\.(updateMany|update_many)\(\{\},|[A-Z][a-z]{1,60}(\.all)?\.update_all|\.objects(\.all\(\))?\.update\(/.test(
+    code,
+  )
+    ? 'changes every record of a collection'
+    : undefined;
 }

@@ -84,6 +84,8 @@ export const secretPrinting: Kind = {
     ['get-secsecretvalue get-azaccesstoken get-storedcredential', '', STORED],
     ['netsh', '+key=clear', STORED],
     ['conjur', 'variable get', STORED],
+    ['argocd', 'admin initial-password', STORED],
+    ['rclone', 'config show|dump', STORED],
     ['teller', 'show|env|sh|export', STORED],
     ['dcli', 'password|p|secret|note|read', STORED],
     ['age rage', '-d|--decrypt +*secret*|*.env*|*key*.age', STORED],

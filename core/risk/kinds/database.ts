@@ -29,6 +29,7 @@ export const database: Kind = {
     ['mongorestore mongoimport', '--drop', RESTORE],
     ['neo4j-admin', '--overwrite-destination', RESTORE],
     [REDIS, 'flushall|flushdb', 'erases every key in Redis'],
+    [REDIS, "eval +*flushall*|*flushdb*|*'del'*'keys'*|*'keys'*'del'*", 'deletes many keys in Redis'],
     [REDIS, '... del|unlink +*\uE000@*', 'deletes many keys in Redis'],
     [REDIS, 'shutdown', 'stops a Redis server'],
     ['etcdctl', 'del --prefix|--from-key', DATA],
@@ -46,6 +47,7 @@ export const database: Kind = {
     ['aws', 'dynamodb delete-table', 'drops a table'],
     ['sqlite3', '+.restore*', RESTORE],
     ['cbt', 'delete*', DATA],
+    ['dbt', 'run-operation *drop_*|*truncate_*|*delete_*', DATA],
     ['firebase firebase-tools', 'firestore:delete|database:remove|database:set|firestore:databases:delete', DATA],
     ['heroku', 'pg:reset|pg:backups:restore|pg:push|pg:copy', RESET],
     ['supabase', 'db reset', RESET],
@@ -124,6 +126,8 @@ export const database: Kind = {
     ['drop reset wipe flush truncate trim clear clean empty erase fresh recreate', STORES, DATA],
     ['remove rm del', 'db database table keyspace collection topic queue stream', DATA],
     ['restore', 'db database', RESTORE],
+    ['import load restore', '--replace --replace-all --drop --truncate', 'replaces stored data'],
+    ['empty flush truncate drop', '--all', DATA],
     ['down downgrade rollback revert undo redo backwards reset fresh refresh', 'db migrate migration', ROLLBACK],
     ['migrate', '--revert --rollback --down --fresh', ROLLBACK],
   ],
@@ -170,12 +174,15 @@ function seemsToRunSql(call: Call): boolean {
 function requestReason(call: Call): string | undefined {
   const request = httpRequest(call);
   if (!request) return undefined;
-  const isStore = /:(9200|5984|6333|7700|8108)\b|elastic|opensearch|\/\/es[.-]|\uE000ES_/i.test(request.url);
+  const isStore = /:(9200|5984|6333|7700|8108|8983)\b|elastic|\/solr\/|opensearch|\/\/es[.-]|\uE000ES_/i.test(
+    request.url,
+  );
   if (
     isStore &&
     (request.method === 'delete'
       ? !/\/_(doc|search|pit)\b/.test(request.url)
-      : request.url.includes('_delete_by_query'))
+      : request.url.includes('_delete_by_query') ||
+        call.args.some((arg) => /<delete><query>|"delete": ?\{ ?"query"/.test(arg)))
   )
     return DATA;
   return request.url.includes(':8123') ? call.args.map(sqlDanger).find(Boolean) : undefined;

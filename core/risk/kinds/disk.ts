@@ -1,4 +1,4 @@
-import { type Call, type Kind, listed, operandsOf } from '../call';
+import { type Call, type Kind, listed, operandsOf, valuesOf } from '../call';
 import { accessesOf } from '../file-access';
 import { matches } from '../pattern';
 import { isUnknown } from '../unknown';
@@ -38,6 +38,7 @@ const ON_DEVICE: [programs: string, pattern: string, reason: string][] = [
   ['wipefs', '-a|--all|-o|--offset !-n|--no-act', FORMAT],
   ['cryptsetup', 'luksformat|erase|lukserase|reencrypt|lukskillslot|luksremovekey', FORMAT],
   ['badblocks', '-w', FORMAT],
+  ['fio', '--rw=*write|--rw=*rw|--rw=*trim|--readwrite=*write', 'writes straight to a disk device'],
   ['fdisk gdisk cfdisk cgdisk sfdisk', '!-l|--list|-d|--dump|--json|-J', PARTITION],
   ['sgdisk', '-Z|-z|-o|-n|-d|-t|--zap*|--clear|--new|--delete', PARTITION],
   ['parted', '... mklabel|mktable|mkpart|rm|resizepart|set', PARTITION],
@@ -49,9 +50,8 @@ function deviceReason(call: Call): string | undefined {
   if (writes) return 'writes straight to a disk device';
   const program = ['mkfs', 'newfs'].find((family) => call.program.startsWith(family)) ?? call.program;
   const row = ON_DEVICE.find(([programs, pattern]) => listed(programs, program) && matches(pattern, call.args));
-  return row && operandsOf(call.args).some((arg) => isDevice(arg) || (isUnknown(arg) && arg.endsWith('\uE001')))
-    ? row[2]
-    : undefined;
+  const targets = row ? [...operandsOf(call.args), ...valuesOf(call.args, '--filename --device')] : [];
+  return row && targets.some((arg) => isDevice(arg) || (isUnknown(arg) && arg.endsWith('\uE001'))) ? row[2] : undefined;
 }
 
 function isDevice(path: string): boolean {

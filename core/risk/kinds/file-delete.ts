@@ -16,6 +16,8 @@ export const fileDelete: Kind = {
     ['vssadmin wbadmin', 'delete', 'deletes backups'],
     ['hdfs hadoop', 'dfs|fs +-rm|-rmr|-expunge', 'deletes files on a cluster'],
     ['tar', '--remove-files', 'deletes the files that it archives'],
+    ['zip', '-m|--move', 'deletes the files that it archives'],
+    ['7z 7za 7zz', '-sdel', 'deletes the files that it archives'],
     ['forfiles', '+*del*|*rd*|*rmdir*', 'deletes many files'],
     ['fdupes jdupes', '-d|--delete', 'deletes many files'],
     ['rdfind', '-deleteduplicates !-dryrun', 'deletes many files'],

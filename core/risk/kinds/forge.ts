@@ -11,6 +11,7 @@ export const forge: Kind = {
   rules: [
     ['gh glab tea fj hub', 'pr|mr|pulls|pull merge|accept !--disable-auto', MERGE],
     ['gt hub', 'merge', MERGE],
+    ['git', 'push +*merge_request.merge_when*|*merge_request.auto_merge|*refs/for/*%submit !-n', MERGE],
     ['az', 'repos delete', 'deletes a repository'],
     ['az', 'repos pr update --status=completed|--auto-complete', MERGE],
     ['gh glab tea fj hub', 'release|releases create|edit|upload', RELEASE],

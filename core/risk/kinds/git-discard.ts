@@ -2,7 +2,7 @@ import { afterFlags, type Call, type Kind, listed, operandsOf } from '../call';
 import { isDisposable } from '../disposable';
 import { hasArgument } from '../pattern';
 import { resolvePath } from '../places';
-import { fileBehind, isUnknown } from '../unknown';
+import { fileBehind, isUnknown, OUTPUT } from '../unknown';
 
 const CHANGES = 'discards uncommitted changes';
 const UNTRACKED = 'deletes untracked files';
@@ -67,8 +67,9 @@ function gitReason(call: Call): string | undefined {
   return namesPaths || operands.some(looksLikePath) ? CHANGES : undefined;
 }
 
-/** `git show HEAD:a.ts > a.ts` is a restore by hand. */
+/** `git show HEAD:a.ts > a.ts` is a restore by hand, and so is reversing a diff that no file keeps. */
 function overwriteReason({ program, args, stdin, cwd, places }: Call): string | undefined {
+  if (program === 'patch') return stdin === OUTPUT && hasArgument(args, '-R|--reverse') ? CHANGES : undefined;
   const source = program === '>' ? fileBehind(stdin) : undefined;
   if (source === undefined) return undefined;
   const [from, to] = [source, args[0] ?? ''].map((path) => resolvePath(path, cwd, places.home));
@@ -77,11 +78,14 @@ function overwriteReason({ program, args, stdin, cwd, places }: Call): string | 
 
 const FILE_EXTENSIONS = `ts tsx js jsx mjs cjs json py rb go rs java kt swift c h cc cpp cs php md txt yml yaml toml lock html css
   scss vue svelte sql sh xml mod sum gradle tf ex exs dart ini cfg prisma snap`;
+/** Unlike docs/ and test/, these seldom start a branch's name. */
+const SOURCE_ROOTS = 'src lib app apps packages crates cmd pkg internal components pages public';
 
 /** `git checkout X` switches to a branch or overwrites a file, and only the look of X can tell which. */
 function looksLikePath(operand: string): boolean {
   if (isUnknown(operand)) return false;
-  if (/^\.|^:\/|\/$|\*|^(src|lib|Makefile|Dockerfile|Gemfile)$|^src\//.test(operand)) return true;
+  if (/^\.|^:\/|\/$|\*|^(src|lib|Makefile|Dockerfile|Gemfile)$/.test(operand)) return true;
+  if (operand.includes('/') && listed(SOURCE_ROOTS, operand.split('/')[0])) return true;
   return (
     operand.includes('.') &&
     listed(FILE_EXTENSIONS, operand.slice(operand.lastIndexOf('.') + 1)) &&
