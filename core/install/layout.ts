@@ -10,7 +10,9 @@ export interface Layout {
   runtimeRecord: string;
   /** Which configs hold our entries. */
   ledger: string;
-  /** Each of them as it was before. */
+  /** Exists while the ledger or the settings are being changed. */
+  lock: string;
+  /** Each of those configs as it was before. */
   originals: string;
   backups: string;
 }
@@ -23,6 +25,7 @@ export function layoutOf({ home, platform }: Pick<Machine, 'home' | 'platform'>)
     runtime: inData('runtime'),
     runtimeRecord: inData('runtime.json'),
     ledger: inData('installed.json'),
+    lock: inData('set-up.lock'),
     originals: inData('originals'),
     backups: inData('backups'),
   };

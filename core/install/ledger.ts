@@ -9,6 +9,7 @@ import type { Machine } from '../machine';
 import { readIfPresent, writePrivateFile } from '../private-files';
 import type { ConfigText } from './config-edit';
 import { layoutOf } from './layout';
+import { whileLocked } from './lock';
 
 const place = { file: z.string(), path: z.array(z.string()) };
 const Entry: z.ZodMiniType<ConfigEntry> = z.union([
@@ -42,11 +43,13 @@ export function readLedger(machine: Machine): Ledger {
 }
 
 export function updateLedger(machine: Machine, change: (ledger: Ledger) => void): void {
-  const ledger = readLedger(machine);
-  const before = structuredClone(ledger);
-  change(ledger);
-  if (!isDeepStrictEqual(before, ledger))
+  whileLocked(machine, () => {
+    const ledger = readLedger(machine);
+    const before = structuredClone(ledger);
+    change(ledger);
+    if (isDeepStrictEqual(before, ledger)) return;
     writePrivateFile(layoutOf(machine).ledger, `${JSON.stringify(ledger, null, 2)}\n`);
+  });
 }
 
 /** The file before it had any entry of ours: `null` if there was none, and undefined if that is not known. */

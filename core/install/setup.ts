@@ -12,6 +12,7 @@ import { obstaclesOf } from './obstacles';
 import { applyFile, filesInUse, filesOf, type Goal, planFile, setupOf } from './registration';
 import { installRuntime, type RuntimeSource } from './runtime';
 import { type SettingChoices, settingChanges } from './setup-settings';
+import { whileLocked } from './lock';
 
 export interface SetupChoices extends SettingChoices {
   /** Agents to add. Those that are registered stay so. By default, all that are detected if none is registered. */
@@ -59,7 +60,7 @@ export function applySetup(machine: Machine, source: RuntimeSource, plan: SetupP
   const paths = pathsOf(machine);
   const isNewRuntime = installRuntime(machine, source);
   updateLedger(machine, (ledger) => ledger.folders.push(...missingFolders(paths.settings)));
-  saveSettings(paths.config, plan.settings);
+  whileLocked(machine, () => saveSettings(paths.config, plan.settings));
   chmodSync(paths.settings, 0o700);
   const ids = plan.agents.map(({ id }) => id);
   const shown = plan.agents.flatMap(({ files }) => files.map(({ file }) => file));

@@ -1,9 +1,20 @@
 import assert from 'node:assert/strict';
-import { chmodSync, linkSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { ADAPTERS } from '../../core/agents/registry';
 import { swapConfig } from '../../core/install/config-file';
+import { readLedger } from '../../core/install/ledger';
 import { applySetup, planSetup } from '../../core/install/setup';
 import { applyUninstall, planUninstall } from '../../core/install/uninstall';
 import { machineOf } from '../rig/hub-client';
@@ -24,6 +35,20 @@ describe('taskbell setup and uninstall', () => {
     const sandbox = await setUpSandbox([...ALL, '--approvals'], { home: 'awkward' });
     assert.equal((await sandbox.run(sandbox.path(LAUNCHER), ['uninstall', '--purge', '--yes'])).code, 0);
     assert.deepEqual(homeContents(sandbox), {});
+  });
+
+  it('forget nothing when several run at once, also after one that crashed', async () => {
+    const sandbox = await emptyHome();
+    const lock = sandbox.write('.taskbell/set-up.lock', '');
+    utimesSync(lock, 0, 0);
+    await Promise.all(ADAPTERS.map(({ id }) => setUp(sandbox, '--agents', id)));
+    const recorded = Object.values(readLedger(machineOf(sandbox)).files).map(({ agent }) => agent);
+    assert.deepEqual(new Set(recorded), new Set(ADAPTERS.map(({ id }) => id)));
+    const removals = await Promise.all(
+      ADAPTERS.map(({ id }) => sandbox.taskbell(['uninstall', '--yes', '--agents', id])),
+    );
+    assert.deepEqual(new Set(removals.map(({ code }) => code)), new Set([0]));
+    assert.deepEqual(readLedger(machineOf(sandbox)).files, {});
   });
 
   it('give back bytes, modes and links, and change nothing on a second run', async () => {
