@@ -14,6 +14,7 @@ import { askPhone, showPairing } from './pairing';
 import { type Choice, choose } from '../choices';
 import { tryBanner } from './banner-trial';
 import { CONSENTS } from './consents';
+import { withEditorProxy } from './editor-proxy';
 import { describeChanges } from './file-changes';
 import { confirm } from './prompts';
 import { askTestQuestion } from './trials';
@@ -47,7 +48,7 @@ export async function setUp(services: Services): Promise<void> {
   const dropped = survey.filter(({ id, registered }) => registered && !agents.includes(id)).map(({ id }) => id);
   const removal = planUninstall(machine, { agents: dropped });
   const added = survey.filter(({ id, registered }) => !registered && agents.includes(id)).map(({ id }) => id);
-  const whole = planSetup(machine, { ...choices, agents: added });
+  const whole = planSetup(withEditorProxy(machine), { ...choices, agents: added });
   const plan = { ...whole, agents: whole.agents.filter(({ id }) => agents.includes(id)) };
   const lines = [
     "These files will change. In an agent's config, only TaskBell's own entries do.",

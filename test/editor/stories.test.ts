@@ -20,6 +20,8 @@ import { openTaskBellWindow, type TaskBellWindow } from './taskbell-window';
 
 const AGENT_SETTINGS = '.claude/settings.json';
 const OWN_SETTINGS = '{\n  "model": "opus"\n}\n';
+/** Nothing uses it, since the server here is not https. */
+const PROXY = 'http://127.0.0.1:9/';
 const SLOW = { timeoutMs: 60_000 };
 
 // One person's first day, in order: windows take too long to open for each story to have its own.
@@ -56,6 +58,7 @@ describe('the packaged extension in a real editor', function () {
     editor = await startEditor(sandbox, {
       vsix: [await packVsix(sandbox), await packChatStandIn(sandbox)],
       untrusted: true,
+      settings: { 'http.proxy': PROXY, 'http.noProxy': ['127.0.0.1', 'intranet'] },
     });
     window = await openTaskBellWindow(editor);
   });
@@ -149,6 +152,7 @@ describe('the packaged extension in a real editor', function () {
     assert.match(sandbox.read(AGENT_SETTINGS), /hook claude-code gate/);
     assert.match(sandbox.read('.bashrc'), /\.taskbell\/bin/);
     assert.deepEqual([settings().get('SHARE_DIFFS'), settings().get('FOLLOW_UPS')], [true, false]);
+    assert.deepEqual([settings().get('HTTPS_PROXY'), settings().get('NO_PROXY')], [PROXY, '127.0.0.1,intranet']);
     await window.clearToasts();
     await pairing.getByRole('link', { name: 'Copy Topic' }).click();
     await window.toast('on the clipboard').waitFor();
