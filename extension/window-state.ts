@@ -2,6 +2,9 @@ import * as vscode from 'vscode';
 import { isOnAnotherMachine } from './forks';
 import type { Services } from './services';
 
+/** The editor tells of a command's start about half a second late, when the user may have gone back to a file. */
+const COMMAND_LAG_MS = 2000;
+
 /** Tells the hub where the user is and which terminals this window holds, on each change and to each new hub. */
 export function reportWindow({ link, context }: Services): vscode.Disposable {
   const { window, workspace, env } = vscode;
@@ -36,6 +39,10 @@ export function reportWindow({ link, context }: Services): vscode.Disposable {
   const noticePrompt = (): void => {
     if (inFileAt !== undefined && isPromptedSince(inFileAt, activePid() ?? 0)) turnToTerminal();
   };
+  const noticeCommand = ({ terminal }: vscode.TerminalShellExecutionStartEvent): void => {
+    const mayBeStale = inFileAt !== undefined && Date.now() - inFileAt < COMMAND_LAG_MS;
+    if (terminal === window.activeTerminal && !mayBeStale) turnToTerminal();
+  };
   const learnPid = async (terminal: vscode.Terminal): Promise<void> => {
     const pid = await terminal.processId;
     // Terminals that run no process of this machine have none, or -1.
@@ -50,7 +57,7 @@ export function reportWindow({ link, context }: Services): vscode.Disposable {
     window.onDidOpenTerminal(learnPid),
     window.onDidCloseTerminal(report),
     window.onDidChangeActiveTerminal(turnToTerminal),
-    window.onDidStartTerminalShellExecution(({ terminal }) => terminal === window.activeTerminal && turnToTerminal()),
+    window.onDidStartTerminalShellExecution(noticeCommand),
     { dispose: link.changed.add(noticePrompt) },
     window.onDidChangeActiveTextEditor((editor) => editor && turnToFile()),
     // A cursor that an agent's edit has moved gives no kind.

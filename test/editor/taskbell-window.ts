@@ -69,7 +69,8 @@ export class TaskBellWindow extends EditorWindow {
   }
 
   async typeLine(line: string): Promise<void> {
-    await this.page.locator('.terminal-wrapper.active .xterm-screen').click();
+    // Sticky scroll adds a second screen.
+    await this.page.locator('.terminal-wrapper.active .xterm-screen').first().click();
     await this.page.locator('.terminal-wrapper.active .xterm.focus').waitFor();
     await this.page.keyboard.type(line);
     await this.page.keyboard.press('Enter');
