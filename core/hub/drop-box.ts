@@ -1,4 +1,14 @@
-import { closeSync, fstatSync, type FSWatcher, openSync, readFileSync, unlinkSync, watch, writeSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  type FSWatcher,
+  ftruncateSync,
+  openSync,
+  readFileSync,
+  unlinkSync,
+  watch,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../errors';
 import { parseJson } from '../json';
@@ -51,7 +61,7 @@ export class DropBox {
       if (!line.endsWith('\n') || !this.isHeld()) return;
       unlinkSync(file);
       const call = parseJson(line, DroppedCall);
-      if (call) writeSync(descriptor, `${JSON.stringify(this.take(call))}\n`);
+      if (call) writeReply(descriptor, this.take(call));
     } finally {
       closeSync(descriptor);
     }
@@ -63,5 +73,14 @@ export class DropBox {
     } catch (error) {
       this.log('left a dropped call to the socket', { cause: messageOf(error) });
     }
+  }
+}
+
+/** On a full disk an emptied file stands for the reply. With no sign at all, the hook would make its call again. */
+function writeReply(descriptor: number, reply: object): void {
+  try {
+    writeFileSync(descriptor, `${JSON.stringify(reply)}\n`);
+  } catch {
+    ftruncateSync(descriptor);
   }
 }

@@ -1,5 +1,5 @@
 // A hook's quick way to the hub: a file. Loading and starting node:net would take a third of a hook's time.
-import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Payload } from '../agents/payload';
 import type { Paths } from '../paths';
@@ -9,6 +9,7 @@ import type { DroppedCall } from './protocol';
 /** A hub at rest replies in a millisecond or two. A busy one is better waited for on its socket. */
 const MOST_LOOKS = 100;
 const LOOK_EVERY_MS = 0.1;
+const NO_ROOM = JSON.stringify({ did: 'the hub took it, but the disk had no room for its reply' });
 
 /**
  * One call, left as a line in the hub's drop box. The hub takes it by deleting the file, and adds its reply as a second
@@ -28,7 +29,7 @@ export class Drop {
       writeFileSync(this.descriptor, `${JSON.stringify(call)}\n`);
     } catch {
       // No hub keeps a drop box here, or the disk is full.
-      this.withdraw();
+      this.close();
     }
   }
 
@@ -48,12 +49,19 @@ export class Drop {
   /** Returns the reply, if the hub has given one. A hub empties its box before it greets, so after that none will come. */
   withdraw(): Payload | undefined {
     const { descriptor } = this;
-    this.descriptor = undefined;
-    if (descriptor !== undefined) {
-      if (!this.readReply(descriptor)) rmSync(this.file, { force: true });
-      closeSync(descriptor);
+    if (descriptor !== undefined && !this.readReply(descriptor) && fstatSync(descriptor).size === 0) {
+      this.received = NO_ROOM;
     }
+    this.close();
     return this.reply;
+  }
+
+  private close(): void {
+    const { descriptor } = this;
+    if (descriptor === undefined) return;
+    this.descriptor = undefined;
+    if (!this.received) rmSync(this.file, { force: true });
+    closeSync(descriptor);
   }
 
   private readReply(descriptor: number): boolean {

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { readDecisions } from '../../core/logs/approvals-history';
 import { logFiles } from '../../core/logs/log-file';
 import { findOnPath } from '../../scripts/programs.mjs';
-import { beforeCommand, fixture, HOOK, startHook } from '../rig/hook-calls';
-import { sitAtDesk } from '../rig/hub-client';
+import { beforeCommand, fixture, HOOK, HOOK_LOG, startHook } from '../rig/hook-calls';
+import { hubClient, sitAtDesk } from '../rig/hub-client';
 import { skipSuite } from '../rig/programs';
 import { createSandbox, ROOT, type Sandbox } from '../rig/sandbox';
 import { until } from '../rig/until';
@@ -49,6 +49,26 @@ describe('a full disk', () => {
     limitFiles(hub, 'unlimited');
     await assertVerdict(hook, 'allow');
     assert.equal(sandbox.hubPid(), hub);
+  });
+
+  it('that leaves the hub no room for its reply to a hook doubles no ping', async () => {
+    const { sandbox, phone } = await start();
+    await hubClient(sandbox).snapshot();
+    limitFiles(sandbox.hubPid()!, 10);
+    await startHook(sandbox, 'claude-code event', fixture('claude-code/Stop', { cwd: sandbox.project })).done;
+    await sandbox.taskbell(['notify', 'The end']);
+    await phone.nextCard('The end');
+    await phone.nextCard(/finished/);
+    assert.equal(phone.cards.length, 2);
+    assert.equal(sandbox.readJsonLines(HOOK_LOG)[0].result, 'reported');
+  });
+
+  it('that leaves a hook no room for its call loses no ping', async () => {
+    const { sandbox, phone } = await start();
+    await hubClient(sandbox).snapshot();
+    const input = JSON.stringify(fixture('claude-code/Stop', { cwd: sandbox.project }));
+    await sandbox.run(prlimit!, ['--fsize=0', process.execPath, HOOK, 'claude-code', 'event'], { input });
+    await phone.nextCard(/finished/);
   });
 
   it('keeps an unsaved tap for the next hub', async () => {
