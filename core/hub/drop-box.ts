@@ -22,10 +22,10 @@ import type { Log } from './store';
 export class DropBox {
   private watcher: FSWatcher | undefined;
 
-  /** `take` returns the reply. */
+  /** `take` returns the reply, or nothing if the call must be made again. */
   constructor(
     private readonly folder: string,
-    private readonly take: (call: DroppedCall) => object,
+    private readonly take: (call: DroppedCall) => object | undefined,
     private readonly isHeld: () => boolean,
     private readonly log: Log,
   ) {
@@ -61,7 +61,8 @@ export class DropBox {
       if (!line.endsWith('\n') || !this.isHeld()) return;
       unlinkSync(file);
       const call = parseJson(line, DroppedCall);
-      if (call) writeReply(descriptor, this.take(call));
+      const reply = call && this.take(call);
+      if (reply) writeReply(descriptor, reply);
     } finally {
       closeSync(descriptor);
     }

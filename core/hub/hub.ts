@@ -12,6 +12,7 @@ import { type Seat, standForElection } from './election';
 import { handlersOf, takeDropped } from './handlers';
 import { buildParts, type HubParts, type Own } from './parts';
 import { Peer } from './peer';
+import type { DroppedCall } from './protocol';
 import { diskStore, type Log } from './store';
 
 const IDLE_EXIT_MS = 10 * 60 * 1000;
@@ -33,6 +34,7 @@ export class Hub {
   private readonly peers = new Set<Peer>();
   private readonly log: Log;
   private running = true;
+  private hasLostSeat = false;
   private announceStop = (): void => undefined;
   private cancelIdleExit: Cancel | undefined;
   private parts: HubParts | undefined;
@@ -59,7 +61,7 @@ export class Hub {
       );
       const { parts } = this;
       const drops = hasDropBox(machine.platform)
-        ? own(new DropBox(dropsFolder(paths), (call) => takeDropped(parts, call), isHeld, this.log))
+        ? own(new DropBox(dropsFolder(paths), (call) => this.replyToDrop(parts, call), isHeld, this.log))
         : undefined;
       this.serve(parts, drops);
       drops?.empty();
@@ -92,9 +94,15 @@ export class Hub {
    */
   private checkSeat(): boolean {
     if (this.seat.isHeld()) return true;
+    this.hasLostSeat = true;
     this.hangUp();
     queueMicrotask(() => this.stop('it lost its claim'));
     return false;
+  }
+
+  private replyToDrop(parts: HubParts, call: DroppedCall): object | undefined {
+    const reply = takeDropped(parts, call);
+    return this.hasLostSeat ? undefined : reply;
   }
 
   private hangUp(): void {

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readClaim } from '../../core/hub/claims';
 import { hasDropBox } from '../../core/hub/drop';
 import { approvalOf, draftOf } from '../rig/fake-hub';
 import { fixture, HOOK_LOG, startHook } from '../rig/hook-calls';
 import { hubClient, sitAtDesk } from '../rig/hub-client';
 import { createSandbox, type Sandbox } from '../rig/sandbox';
 import { until } from '../rig/until';
-import { assertVerdict, gate, RISKY, startProbedHub, stateFile, withNtfy } from './scene';
+import { assertVerdict, gate, pathsIn, probed, RISKY, startProbedHub, stateFile, withNtfy } from './scene';
 
 const drops = (sandbox: Sandbox) => readdirSync(stateFile(sandbox, 'drops'));
 const dropLine = (command: string) => `${JSON.stringify({ name: 'open', params: draftOf(approvalOf(command)) })}\n`;
@@ -71,6 +72,20 @@ describe('the drop box', () => {
       assert.equal(phone.cards.length, 1);
     });
   }
+
+  it('loses no ping when the hub is replaced in the middle of taking it', async () => {
+    const { sandbox, phone } = await start();
+    const old = await startProbedHub(sandbox, { DIE_BEFORE_STEP: 'save sessions 1', STEP_SIGNAL: 'SIGSTOP' });
+    const hook = finish(sandbox);
+    await until('the old hub to freeze', () => probed(sandbox).some(({ step }) => step === 'save sessions 1'));
+    hook.kill('SIGSTOP');
+    rmSync(readClaim(pathsIn(sandbox))!.address);
+    await hubClient(sandbox).snapshot();
+    old.kill('SIGCONT');
+    await old.done;
+    hook.kill('SIGCONT');
+    await phone.nextCard('Shipped it');
+  });
 
   it('holds a call that only its user can read, and none once the hook has been stopped', async () => {
     const sandbox = await createSandbox({ config: { APPROVALS: 1 } });

@@ -20,7 +20,7 @@ function step(kind) {
   counts.set(kind, (counts.get(kind) ?? 0) + 1);
   const name = `${kind} ${counts.get(kind)}`;
   note({ step: name });
-  if (name === process.env.DIE_BEFORE_STEP) process.kill(process.pid, 'SIGKILL');
+  if (name === process.env.DIE_BEFORE_STEP) process.kill(process.pid, process.env.STEP_SIGNAL ?? 'SIGKILL');
 }
 before(fs, 'unlinkSync', (file) => String(file).includes('/drops/') && step('take a drop'));
 before(fs, 'linkSync', () => step('claim'));
