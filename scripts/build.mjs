@@ -73,20 +73,13 @@ const oneEditorApi = {
   },
 };
 
-// Only text that holds a token needs these rules.
+// The hook is read before every shell command. It needs the token rules only to log a command that holds a token, the
+// protocol's schemas only while it waits for the hub, and of dotenv only `parse`, which uses no node:os.
 const SECRET_RULES = '@secretlint/secretlint-rule-preset-recommend';
-const secretRulesApart = {
-  name: 'secret-rules-apart',
-  setup({ onResolve }) {
-    onResolve({ filter: new RegExp(`^${SECRET_RULES}$`) }, () => ({ path: './secret-rules.cjs', external: true }));
-  },
-};
-
-// The hook is read before every shell command. It needs the protocol's schemas only while it waits for the hub, and of
-// dotenv only `parse`, which uses no node:os.
 const leanHook = {
   name: 'lean-hook',
   setup({ onResolve, onLoad }) {
+    onResolve({ filter: new RegExp(`^${SECRET_RULES}$`) }, () => ({ path: './secret-rules.cjs', external: true }));
     onResolve({ filter: /^\.\/protocol$/ }, () => ({ path: './protocol.cjs', external: true }));
     onResolve({ filter: /^os$/ }, ({ path, importer }) =>
       /[\\/]dotenv[\\/]/.test(importer) ? { path, namespace: 'unused' } : undefined,
@@ -97,14 +90,11 @@ const leanHook = {
 
 const bundles = [
   { ...forBrowser, entryPoints: ['answer/main.tsx', 'answer/page.css'], write: false },
-  {
-    ...forNode,
-    entryPoints: { load: 'loader/main.ts', hook: 'hook-runner/main.ts' },
-    plugins: [secretRulesApart, leanHook],
-  },
+  { ...forNode, entryPoints: { load: 'loader/main.ts', hook: 'hook-runner/main.ts' }, plugins: [leanHook] },
   { ...forNode, entryPoints: { 'secret-rules': SECRET_RULES, protocol: 'core/hub/protocol.ts' } },
   { ...forNode, entryPoints: { taskbell: 'cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
-  { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' }, plugins: [secretRulesApart] },
+  // Whole, since a hub can outlive the folder that it was started from.
+  { ...forNode, entryPoints: { hub: 'hub-process/main.ts', mcp: 'mcp-server/main.ts' } },
   {
     ...forNode,
     entryPoints: { extension: 'extension/main.ts', ...EXTENSION_PARTS },

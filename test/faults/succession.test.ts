@@ -12,6 +12,7 @@ import { connectMcp } from '../rig/mcp';
 import { releaseAs } from '../rig/releases';
 import { createSandbox } from '../rig/sandbox';
 import { until } from '../rig/until';
+import { TOKENS } from '../unit/secrets/samples';
 import {
   assertVerdict,
   audited,
@@ -26,6 +27,20 @@ import {
 } from './scene';
 
 const MINUTE = 60_000;
+
+describe('a hub whose program has been deleted, as an old extension is after an update', () => {
+  const start = withNtfy();
+
+  it('still masks a token and sends the card', async () => {
+    const { sandbox, phone } = await start();
+    const release = releaseAs(sandbox, VERSION);
+    const hub = await require(join(release, 'hub.cjs')).hostHub(machineOf(sandbox), 'editor');
+    onCleanup(() => hub.stop('the test is over'));
+    rmSync(release, { recursive: true });
+    gate(sandbox, `${RISKY} ${TOKENS.github}`);
+    await phone.nextCard(`${RISKY} ‹masked›`);
+  });
+});
 
 describe('two versions at once', () => {
   const start = withNtfy();
