@@ -21,10 +21,12 @@ export function followUpOf(call: Call): RequestDraft | undefined {
   const settings = readSettings(paths.config);
   if (!settings.get('FOLLOW_UPS') || settings.get('APPROVALS') === false || !caller.sessionId) return undefined;
   if (!steeringOf(adapter.id)?.followUps?.isInteractive(payload, machine)) return undefined;
+  const news = adapter.hooks.news(payload);
+  const finish = typeof news === 'string' ? undefined : news.find((event) => event.type === 'finished');
   return {
     id: digestOf(payload),
     source: sourceOf(call),
-    body: followUpBody(shorten(payload.text('last_assistant_message') ?? '', KEPT_MESSAGE)),
+    body: followUpBody(shorten(finish?.message ?? '', KEPT_MESSAGE)),
     expiresAt: Date.now() + OPEN_FOR_MS,
     overrides: agentOverrides(machine.env),
   };

@@ -44,7 +44,7 @@ export async function prompt(call: Call): Promise<Conclusion> {
     body,
     expiresAt: Date.now() + seconds * 1000,
     overrides,
-    call: { key, dialog: steering.dialog, outlivesTurn: payload.has('agent_id') },
+    call: { key, dialog: steering.dialog, outlivesTurn: steering.isOfSubagent?.(payload) ?? false },
   };
 
   const hub = detachedClient(machine);

@@ -14,7 +14,7 @@ export async function toolRan(call: Call): Promise<Conclusion> {
   const steering = steeringOf(adapter.id);
   if (steering?.dialog !== 'racing') return noOpinion('passed', `${adapter.name}'s dialogs race nothing`);
   // This process began when the tool had ended.
-  const startedAt = performance.timeOrigin - (Number(payload.at('duration_ms').toJSON()) || 0);
+  const startedAt = performance.timeOrigin - (steering.ranFor?.(payload) ?? 0);
   const told = detachedClient(machine).tell({
     name: 'fate',
     params: { source: sourceOf(call), key: keyOf(steering, payload), fate: 'ran', startedAt },

@@ -23,7 +23,7 @@ export function commonCaller(payload: Payload): Caller {
 }
 
 export function commonNews(payload: Payload): News {
-  if (payload.text('agent_id')) return 'it came from a subagent';
+  if (isOfSubagent(payload)) return 'it came from a subagent';
   switch (payload.text('hook_event_name')) {
     case 'SessionStart':
       return [{ type: 'started' }];
@@ -73,4 +73,8 @@ export function permissionReply(verdict: Verdict): Reply {
 export function permissionDecision(decision: 'allow' | 'deny' | 'ask', reason: string): Reply {
   const output = { hookEventName: 'PreToolUse', permissionDecision: decision, permissionDecisionReason: reason };
   return { stdout: { hookSpecificOutput: output } };
+}
+
+export function isOfSubagent(payload: Payload): boolean {
+  return Boolean(payload.text('agent_id'));
 }

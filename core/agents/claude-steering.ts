@@ -3,7 +3,7 @@ import type { Answer } from '../requests/outcome';
 import type { Request } from '../requests/request';
 import { keyOf } from './call-key';
 import { claudeCode } from './claude-code';
-import { permissionDecision } from './claude-format';
+import { isOfSubagent, permissionDecision } from './claude-format';
 import { answersAlone } from './claude-rivals';
 import { bodyAbout, decisionReply, permissionBody, questionsIn, refusalOf } from './own-prompts';
 import { Payload } from './payload';
@@ -43,6 +43,8 @@ export const claudeSteering: Steering = {
     const about = tool === QUESTION_TOOL ? questions : tool === PLAN_TOOL ? '' : input;
     return [payload.text('agent_id'), tool, about];
   },
+  isOfSubagent,
+  ranFor: (payload) => Number(payload.at('duration_ms').toJSON()) || 0,
   raise(payload, machine, reason) {
     const hasDialogs = MODES_WITH_DIALOGS.includes(payload.text('permission_mode') ?? '') && !payload.has('agent_id');
     return hasDialogs && isAttended(machine) && answersAlone(payload, machine)

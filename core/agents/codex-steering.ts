@@ -1,4 +1,4 @@
-import { permissionDecision } from './claude-format';
+import { isOfSubagent, permissionDecision } from './claude-format';
 import { codex } from './codex';
 import { decisionReply, permissionBody, questionsIn, refusalOf } from './own-prompts';
 import type { Steering } from './steering';
@@ -6,6 +6,7 @@ import { firstLine } from './transcript';
 
 export const codexSteering: Steering = {
   dialog: 'held',
+  isOfSubagent,
   prompt(payload, scene) {
     const input = payload.at('tool_input');
     if (payload.text('hook_event_name') === 'PreToolUse') return questionsIn(input);

@@ -20,6 +20,10 @@ export interface Steering {
   reply(answer: Answer, payload: Payload): Reply;
   /** What is the same in every hook payload about one tool call. */
   callOf(payload: Payload): unknown;
+  /** Whether a subagent made the call, so that it can outlive the turn. */
+  isOfSubagent?(payload: Payload): boolean;
+  /** How long the tool of a `tool` payload ran, in milliseconds. */
+  ranFor?(payload: Payload): number;
   /** What a gate prints to have the agent show its dialog. Undefined unless the `prompt` hook is sure to follow. */
   raise?(payload: Payload, machine: Machine, reason: string): Reply | undefined;
   /** Whether the transcript says that the user stopped this call while it ran, of which no hook hears. */
