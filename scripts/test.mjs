@@ -19,16 +19,9 @@ runScript('tools.mjs', ...new Set(files.map((file) => relative(TESTS, file).spli
 runScript('build.mjs');
 
 const { Mocha } = await import('mocha');
-let results = await run(files);
+const results = await run(files);
 
-// The editor's workbench loses a click or a focus now and then on a busy machine. No other tier gets a second try.
-const unsteady = [...new Set(results.filter(({ state }) => state === 'fail').map(({ file }) => file))];
-if (unsteady.length > 0 && unsteady.every((file) => file?.startsWith(join(TESTS, 'editor')))) {
-  console.log(`SECOND TRY, after the failures above: ${unsteady.map((file) => relative(ROOT, file)).join(', ')}`);
-  results = [...results.filter(({ file }) => !unsteady.includes(file)), ...(await run(unsteady))];
-}
-
-const [passed, failed, skipped] = STATES.map((wanted) => results.filter(({ state }) => state === wanted).length);
+const [passed, failed, skipped] = STATES.map((wanted) => results.filter((state) => state === wanted).length);
 const skipsFail = Boolean(process.env.CI) && skipped > 0;
 if (skipsFail) console.log('Under CI a skipped test is a failure.');
 console.log(`${passed} passed, ${failed} failed, ${skipped} skipped`);
@@ -40,7 +33,7 @@ function run(chosenFiles) {
   const outcomes = [];
   return new Promise((done) => {
     const runner = mocha.run(() => done(outcomes));
-    for (const state of STATES) runner.on(state, (test) => outcomes.push({ state, file: test.file }));
+    for (const state of STATES) runner.on(state, () => outcomes.push(state));
   });
 }
 
