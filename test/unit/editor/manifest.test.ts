@@ -67,7 +67,11 @@ describe('the manifest', () => {
 
   it('has no setting that a workspace could override', () => {
     assert.equal('configuration' in contributes, false);
-    assert.doesNotMatch(code, /getConfiguration/);
+    const readings = code.match(/getConfiguration.*/g) ?? [];
+    assert.deepEqual(
+      readings.filter((reading) => !/^\S+\.inspect\(\w+\)\?\.globalValue;$/.test(reading)),
+      [],
+    );
   });
 });
 
