@@ -74,7 +74,10 @@ async function askEverywhere(
   const closed = new AbortController();
   const answerHere = async (): Promise<void> => {
     await asking.opened;
-    if (immediate) keyboard?.say(await describePage(hub, id));
+    const page = immediate && keyboard ? await describePage(hub, id) : undefined;
+    // Another surface may have answered already.
+    if (closed.signal.aborted) return;
+    if (page) keyboard?.say(page);
     reportPush(caller, id, (line) => (keyboard ? keyboard.sayAbove(line) : console.error(line)), immediate);
     if (keyboard) await takeAnswer(keyboard);
   };
