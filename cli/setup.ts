@@ -3,7 +3,14 @@ import { UserError } from '../core/errors';
 import { problemsOf, surveyAgents } from '../core/install/agents';
 import { fromHome, taskbellCommand } from '../core/install/command-name';
 import { addToPath, pathOffer } from '../core/install/path-command';
-import { applySetup, planSetup, type SetupChoices, type SetupPlan, type SetupResult } from '../core/install/setup';
+import {
+  applySetup,
+  OutdatedPlan,
+  planSetup,
+  type SetupChoices,
+  type SetupPlan,
+  type SetupResult,
+} from '../core/install/setup';
 import { type Machine, thisMachine } from '../core/machine';
 import { pathsOf } from '../core/paths';
 import { PHONE_KINDS } from '../core/settings/keys';
@@ -38,7 +45,15 @@ export function addSetup(program: Command): void {
     .action(setup);
 }
 
-async function setup({ addToPath: wantsPath, dryRun, yes, ...given }: SetupFlags): Promise<void> {
+/** With --yes nobody has seen the plan, so it can be made again after another set-up has got in first. */
+function setup(flags: SetupFlags): Promise<void> {
+  return planAndApply(flags).catch((error: unknown) => {
+    if (flags.yes && error instanceof OutdatedPlan) return setup(flags);
+    throw error;
+  });
+}
+
+async function planAndApply({ addToPath: wantsPath, dryRun, yes, ...given }: SetupFlags): Promise<void> {
   const machine = thisMachine();
   // A mistake in a flag is told before the first question.
   let plan = planSetup(machine, given);

@@ -234,6 +234,39 @@ describe('taskbell setup and uninstall', () => {
     assert.match(said, /Nanocoder reads only plain JSON/);
   });
 
+  for (const [harm, before, choices, meanwhile] of [
+    ['replace a topic', {}, { ntfy: 'auto' }, { NTFY_TOPIC: 'paired-meanwhile' }],
+    ['take the gate out', { APPROVALS: 0 }, {}, { APPROVALS: 1 }],
+    [
+      'send a token to another server',
+      { NTFY_SERVER: 'http://127.0.0.1:1' },
+      { server: 'http://127.0.0.1:2' },
+      { NTFY_TOKEN: 'tk_for_the_first' },
+    ],
+  ] as const) {
+    it(`refuse a plan that the settings have overtaken, and so do not ${harm}`, async () => {
+      const sandbox = await emptyHome();
+      sandbox.writeConfig(before);
+      const plan = planSetup(machineOf(sandbox), { agents: ['claude-code'], ...choices });
+      sandbox.writeConfig(meanwhile);
+      const config = sandbox.read(CONFIG);
+      assert.throws(() => applySetup(machineOf(sandbox), FROM_CLI, plan), /config changed .* Run set-up again/);
+      assert.equal(sandbox.read(CONFIG), config);
+      assert.equal(SETTINGS in homeContents(sandbox), false);
+    });
+  }
+
+  it('show one topic, the saved one, when several first set-ups run at once', async () => {
+    const sandbox = await emptyHome();
+    const said = await Promise.all(
+      ADAPTERS.map(({ id }) => setUp(sandbox, '--agents', id, '--ntfy', 'auto', '--server', 'http://127.0.0.1:1')),
+    );
+    const [, topic] = /NTFY_TOPIC="(.+)"/.exec(sandbox.read(CONFIG))!;
+    const pairings = said.filter((text) => text.includes('127.0.0.1:1'));
+    assert.equal(pairings.length, 1);
+    assert.ok(pairings[0]!.includes(topic!));
+  });
+
   it('keep a change that the agent makes between the plan and the write', async () => {
     const sandbox = await emptyHome();
     const plan = planSetup(machineOf(sandbox), { agents: ['claude-code'], ntfy: 'off' });
