@@ -180,8 +180,12 @@ function runShellCall([first = '', ...rest]: string[], snippet: Snippet, frame: 
 function printedVariables({ skeleton, strings }: Snippet): string[] {
   // A fallback value hides nothing, and nor does a slice of twenty characters or more.
   const printed =
-    /(?:^|\b(?:print|puts|log|echo)[ (]{1,2}(?:"\d+" ?[,+] ?)?)(?:process\.env|os\.environ(?:\.get)?|(?:os\.)?getenv|\$?ENV)[.[({](?:"(\d+)"(?:, ?"\d+")?[\])}]|(\w+)\}?) ?(?:[);]|\|\||\?\?|\[:(?:[2-9]|\d\d)\d\]|$)/g;
-  return [...skeleton.matchAll(printed)]
-    .map(([, index, name]) => name ?? strings[Number(index)] ?? '')
-    .filter(isSecretVariable);
+    /(?:^|\b(print|puts|log|echo)[ (]{1,2}(?:"\d+" ?[,+] ?)?)(?:process\.env|os\.environ(?:\.get)?|(?:os\.)?getenv|\$?ENV)[.[({](?:"(\d+)"(?:, ?"\d+")?[\])}]|(\w+)\}?) ?(?:[);]|(?:\|\||\?\?) ?(.)|\[:(?:[2-9]|\d\d)\d\]|$)/g;
+  return (
+    [...skeleton.matchAll(printed)]
+      // With no print call, `KEY || exit(1)` only checks, and `KEY ||= "x"` only sets.
+      .filter(([, printer, , , fallback = '"']) => printer !== undefined || fallback === '"')
+      .map(([, , index, name]) => name ?? strings[Number(index)] ?? '')
+      .filter(isSecretVariable)
+  );
 }

@@ -7,7 +7,7 @@ import { interpreterLaunches } from './interpreters';
 import { runCmd } from './loose-script';
 import { Moves } from './moves';
 import { filesWritten, outputOf } from './output';
-import { resolvePath } from './places';
+import { isTemporary, isWithin, resolvePath } from './places';
 import { runPowerShell } from './powershell';
 import { taskLaunches } from './tasks';
 import { DOWNLOAD, derivedFrom, isUnknown, SECRET } from './unknown';
@@ -18,6 +18,7 @@ const BUDGET = 8_000_000;
 const COST_OF_CALL = 800;
 const COST_OF_WORD = 60;
 const MAX_DEPTH = 100;
+const MAX_ARCHIVES = 16;
 
 /** What an archive holds is unknown, so only a script with such a name is taken to come from it. */
 const INSTALLER = /(\/install|\binstall[\w-]{0,40}\.(sh|ps1|py))$/;
@@ -39,8 +40,9 @@ export class CommandWalk implements Walk {
   private depth = 0;
   private readonly deferred: (() => void)[] = [];
   private readonly files = new Map<string, string>();
-  private readonly moves = new Moves();
-  private hasUnpackedDownload = false;
+  private readonly moves = new Moves((units) => this.spend(units));
+  /** The folders into which downloads were unpacked, newest last. */
+  private unpackedIn: string[] = [];
 
   constructor(
     readonly places: Places,
@@ -90,10 +92,15 @@ export class CommandWalk implements Walk {
     const contents = (file: string): string | undefined => {
       const text = this.files.size > 0 ? this.files.get(resolvePath(file, call.cwd, this.places.home)) : undefined;
       this.spend(text?.length ?? 0);
-      return text ?? (this.hasUnpackedDownload && INSTALLER.test(file) ? DOWNLOAD : undefined);
+      return text ?? (this.isUnpackedInstaller(file, call) ? DOWNLOAD : undefined);
     };
-    if (listed('tar unzip', call.program))
-      this.hasUnpackedDownload ||= [io.stdin, ...args.map(contents)].some((text) => text?.includes(DOWNLOAD));
+    if (
+      listed('tar unzip', call.program) &&
+      [io.stdin, ...args.map(contents)].some((text) => text?.includes(DOWNLOAD))
+    ) {
+      const [folder = '.'] = valuesOf(args, '-C --directory -d');
+      this.unpackedIn = [...this.unpackedIn, resolvePath(folder, call.cwd, this.places.home)].slice(-MAX_ARCHIVES);
+    }
     // `psql -f x.sql` reads x.sql as it would its input.
     if (this.files.size > 0) call.stdin ??= valuesOf(args, '-f --file -i').map(contents)[0];
     const cmdlet = cmdletLaunch(call);
@@ -112,7 +119,8 @@ export class CommandWalk implements Walk {
       launches.every((launch) => launch.type === 'words'),
     );
     this.changeShell(call, frame, io);
-    for (const origin of this.moves.follow(call)) this.run(['rm', '-r', '--', origin], frame, io);
+    const lost = this.moves.follow(call);
+    if (lost[0]) this.run(['rm', lost[0].deep ? '-r' : '-f', '--', ...lost.map((access) => access.path)], frame, io);
     for (const [file, text] of filesWritten(call)) {
       this.store(
         resolvePath(file, call.cwd, this.places.home),
@@ -124,6 +132,12 @@ export class CommandWalk implements Walk {
     else if (isUnknown(output)) output += io.stdin?.includes(SECRET) ? SECRET : '';
     this.spend(output.length);
     return output;
+  }
+
+  private isUnpackedInstaller(file: string, { cwd, places }: Call): boolean {
+    if (this.unpackedIn.length === 0 || !INSTALLER.test(file)) return false;
+    const path = resolvePath(file, cwd, places.home);
+    return isUnknown(path) || isTemporary(path, places) || this.unpackedIn.some((folder) => isWithin(path, folder));
   }
 
   private store(path: string, text: string): string {
