@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Machine } from '../machine';
 import type { ConfigEntry, Json, Setup } from './adapter';
-import { commonCaller, commonNews, finished, hookGroup, permissionReply } from './claude-format';
+import { commonCaller, commonNews, finished, hookGroup, isOfSubagent, permissionReply } from './claude-format';
 import { GATE_STATUS, hookLine, listItem, mcpServer, MCP_TIMEOUT_SECONDS, MCP_TOOLS, TIMEOUT_SECONDS } from './entries';
 import type { Failure, News, Role } from './hooks';
 import type { Payload } from './payload';
@@ -92,7 +92,7 @@ function news(payload: Payload): News {
       return [finished(payload.text('last_assistant_message'), running)];
     }
     case 'StopFailure':
-      return payload.has('agent_id')
+      return isOfSubagent(payload)
         ? commonNews(payload)
         : [{ type: 'failed', message: payload.text('last_assistant_message', 'error') ?? '' }];
     default:

@@ -46,7 +46,7 @@ export const claudeSteering: Steering = {
   isOfSubagent,
   ranFor: (payload) => Number(payload.at('duration_ms').toJSON()) || 0,
   raise(payload, machine, reason) {
-    const hasDialogs = MODES_WITH_DIALOGS.includes(payload.text('permission_mode') ?? '') && !payload.has('agent_id');
+    const hasDialogs = MODES_WITH_DIALOGS.includes(payload.text('permission_mode') ?? '') && !isOfSubagent(payload);
     return hasDialogs && isAttended(machine) && answersAlone(payload, machine)
       ? permissionDecision('ask', reason)
       : undefined;

@@ -3,7 +3,7 @@ import type { Machine } from '../machine';
 import { VERSION } from '../version';
 import type { ConfigEntry, HookList, Json, Setup } from './adapter';
 import { apiMessage } from './api-message';
-import { commonCaller, finished, hookGroup, newsWithPrompts, permissionReply } from './claude-format';
+import { commonCaller, finished, hookGroup, isOfSubagent, newsWithPrompts, permissionReply } from './claude-format';
 import { GATE_STATUS, hookLine, MCP_TIMEOUT_SECONDS, TIMEOUT_SECONDS } from './entries';
 import type { Caller, Failure, News, Role } from './hooks';
 import type { Payload } from './payload';
@@ -114,7 +114,7 @@ function caller(payload: Payload): Caller {
   // A subagent's call has its parent's session and a transcript of its own.
   return {
     ...commonCaller(payload),
-    transcript: payload.has('agent_id') ? undefined : payload.text('transcript_path'),
+    transcript: isOfSubagent(payload) ? undefined : payload.text('transcript_path'),
   };
 }
 
