@@ -42,7 +42,8 @@ function usageLine(commanderText: string): string {
     .replace(/^error: /, '')
     .replaceAll('\n', ' ')
     .replace(/\.$/, '');
-  return `taskbell: ${cause}. Add --help to see the usage.`;
+  const mayBeOfItsCommand = cause.startsWith('unknown option') && process.argv[2] === 'explain';
+  return `taskbell: ${cause}. ${mayBeOfItsCommand ? 'Put -- before the command, or add' : 'Add'} --help to see the usage.`;
 }
 
 main().catch((error: unknown) => {

@@ -5,7 +5,7 @@ import { randomText } from '../sealing/sealing';
 import { KEYS } from '../settings/keys';
 import type { SettingChanges } from '../settings/save';
 import type { Settings } from '../settings/settings';
-import { describeMissingPage, pageUrlOf } from './route';
+import { describeMissingPage, isOnThisMachine, pageUrlOf } from './route';
 
 export interface PairingGuide {
   server: string;
@@ -51,7 +51,11 @@ export function pairingGuide(settings: Settings): PairingGuide | undefined {
   const isPublic = server === KEYS.NTFY_SERVER.fallback;
   const byHand = `tap + in the app and type the topic${isPublic ? '' : `, with "Use another server" set to ${server}`}`;
   const login = settings.get('NTFY_TOKEN') ? ["If the app asks for a login, give the phone's own user."] : [];
+  const address = isOnThisMachine(server)
+    ? [`A phone cannot reach ${host}. Set NTFY_SERVER to an address of this machine that it can, and pair again.`]
+    : [];
   const android = [
+    ...address,
     'Install ntfy from Google Play or F-Droid.',
     link ? `Scan the QR code, or ${byHand}.` : `To subscribe, ${byHand}.`,
     ...login,
@@ -60,6 +64,7 @@ export function pairingGuide(settings: Settings): PairingGuide | undefined {
       : 'Instant delivery is always on for your own server. Exempt ntfy from battery optimisation, so that it keeps running.',
   ];
   const ios = [
+    ...address,
     'Install ntfy from the App Store, and allow its notifications.',
     `To subscribe, ${byHand}.`,
     ...login,

@@ -59,9 +59,13 @@ export function pageUrlOf(settings: Settings): string | null {
 
 /** Why the page could not reach the server, so that cards go without it. */
 export function pageMismatch(settings: Settings): string | undefined {
-  const { protocol, hostname } = new URL(settings.get('NTFY_SERVER'));
-  const isBlocked = protocol === 'http:' && !['localhost', '127.0.0.1', '[::1]'].includes(hostname);
+  const server = settings.get('NTFY_SERVER');
+  const isBlocked = server.startsWith('http:') && !isOnThisMachine(server);
   return isBlocked && settings.get('ANSWER_URL')?.startsWith('https:') ? NEEDS_HTTPS : undefined;
+}
+
+export function isOnThisMachine(server: string): boolean {
+  return ['localhost', '127.0.0.1', '[::1]'].includes(new URL(server).hostname);
 }
 
 export function describeMissingPage(settings: Settings): string {

@@ -17,6 +17,12 @@ describe('taskbell explain', () => {
     assert.equal(sandbox.exists('made') || sandbox.exists('.taskbell'), false);
   });
 
+  it("says where the command goes when it takes the command's flag for its own", async () => {
+    const { code, stderr } = await (await createSandbox()).taskbell(['explain', 'rm', '-rf', 'src']);
+    assert.equal(code, 2);
+    assert.match(stderr, /^taskbell: unknown option '-rf'\. Put -- before the command.*\n$/);
+  });
+
   it('takes a shell, a folder, and a command as separate words', async () => {
     const sandbox = await createSandbox();
     const windows = await sandbox.taskbell([

@@ -27,6 +27,13 @@ describe('pairing', () => {
     });
   }
 
+  it('says first that a phone cannot reach a loopback address', () => {
+    const firstSteps = (server: string) =>
+      Object.values(pairingGuide(settingsOf(`NTFY_SERVER=${server}`))!.steps).map(([step]) => step!.slice(0, 12));
+    assert.deepEqual(firstSteps('http://localhost:8080'), ['A phone cann', 'A phone cann']);
+    assert.deepEqual(firstSteps('http://192.168.1.5'), ['Install ntfy', 'Install ntfy']);
+  });
+
   it('advises Instant delivery on the public server', () => {
     assert.match(pairingGuide(settingsOf())!.steps.android.join(), /Turn on Instant delivery/);
   });
