@@ -10,7 +10,7 @@ export interface Layout {
   runtimeRecord: string;
   /** Which configs hold our entries. */
   ledger: string;
-  /** Exists while the ledger or the settings are being changed. */
+  /** Exists while a set-up writes, or the ledger is being changed. */
   lock: string;
   /** Each of those configs as it was before. */
   originals: string;

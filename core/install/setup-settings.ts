@@ -1,10 +1,10 @@
-import { resolve } from 'node:path';
 import { UserError } from '../errors';
 import type { Machine } from '../machine';
 import { newTopic } from '../phone/pairing';
 import { isKeyName, KEYS, type KeyName } from '../settings/keys';
 import type { SettingChanges } from '../settings/save';
 import type { Settings } from '../settings/settings';
+import { type EditorProxy, networkChanges } from './network';
 
 /** What is left out stays as it is. */
 export interface SettingChoices {
@@ -18,6 +18,7 @@ export interface SettingChoices {
   shareDiffs?: boolean;
   followUps?: boolean;
   ghosttyTabs?: boolean;
+  editorProxy?: EditorProxy;
 }
 
 /** The keys whose saved value differs from the choices. */
@@ -34,7 +35,7 @@ export function settingChanges(machine: Machine, saved: Settings, choices: Setti
     SHARE_DIFFS: choices.shareDiffs,
     FOLLOW_UPS: choices.followUps,
     GHOSTTY_TABS: choices.ghosttyTabs,
-    ...networkOf(machine, saved),
+    ...networkChanges(machine, saved, choices.editorProxy),
   };
   const changes: SettingChanges = {};
   for (const [name, value] of Object.entries(wanted)) {
@@ -53,18 +54,6 @@ function topicOf(saved: Settings, ntfy: string | undefined): string | null | und
   const choice = ntfy ?? (isFirstRun(saved) && saved.sourceOf('NTFY_TOPIC') === 'default' ? 'auto' : undefined);
   if (choice?.toLowerCase() === 'auto') return saved.get('NTFY_TOPIC') ?? newTopic();
   return choice === undefined ? undefined : checked('NTFY_TOPIC', '--ntfy', choice);
-}
-
-/** The hub starts with a bare environment, so what it needs to reach the server is saved. A saved value is the user's. */
-function networkOf({ env }: Machine, saved: Settings): Partial<Record<KeyName, string>> {
-  const found = {
-    HTTPS_PROXY: env.HTTPS_PROXY || env.https_proxy,
-    NO_PROXY: env.NO_PROXY || env.no_proxy,
-    NODE_EXTRA_CA_CERTS: env.NODE_EXTRA_CA_CERTS && resolve(env.NODE_EXTRA_CA_CERTS),
-  };
-  const isNew = ([name, text]: [string, string | undefined]): boolean =>
-    Boolean(text && isKeyName(name) && KEYS[name].read(text) && saved.sourceOf(name) === 'default');
-  return Object.fromEntries(Object.entries(found).filter(isNew));
 }
 
 function checked(name: 'NTFY_TOPIC' | 'NTFY_SERVER' | 'PHONE_OS', flag: string, text: string): string | null {

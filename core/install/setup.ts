@@ -25,8 +25,8 @@ export interface SetupPlan {
   approvals: boolean;
   /** The keys that change. The values may be secret. */
   settings: SettingChanges;
-  /** The text of the settings that it was made from. */
-  basis: string | undefined;
+  /** What it was made from: the text of the settings, and the agents that were registered. */
+  basis: { config: string | undefined; registered: string[] };
 }
 
 export interface SetupResult {
@@ -39,13 +39,13 @@ export interface SetupResult {
   nextSteps: string[];
 }
 
-/** Applying the plan could now replace a paired topic, take the gate out, or give a token to another server. */
+/** Applying the plan could now replace a paired topic, leave an agent without its gate, or give a token to another server. */
 export class OutdatedPlan extends UserError {}
 
 /** Changes nothing. */
 export function planSetup(machine: Machine, choices: SetupChoices): SetupPlan {
   const { config } = pathsOf(machine);
-  const basis = readIfPresent(config);
+  const configText = readIfPresent(config);
   const saved = readSettings(config);
   const settings = settingChanges(machine, saved, choices);
   const [problem] = saved.problems(Object.keys(KEYS).filter((name) => !(name in settings)));
@@ -53,14 +53,14 @@ export function planSetup(machine: Machine, choices: SetupChoices): SetupPlan {
   const approvals = choices.approvals ?? saved.get('APPROVALS') ?? false;
   // The registered ones always take part, since approvals are on or off for all.
   const survey = surveyAgents(machine);
-  const registered = survey.filter((agent) => agent.registered);
+  const registered = survey.filter((agent) => agent.registered).map(({ id }) => id);
   const added =
     choices.agents ?? (registered.length > 0 ? [] : survey.filter((agent) => agent.detected).map(({ id }) => id));
-  const ids = [...added, ...registered.map(({ id }) => id)];
+  const ids = [...added, ...registered];
   const agents = changeAgents(machine, ids, goalOf(approvals), planFile, (_machine, adapter) =>
     (added.includes(adapter.id) ? filesOf : filesInUse)(machine, adapter),
   );
-  return { agents, approvals, settings, basis };
+  return { agents, approvals, settings, basis: { config: configText, registered } };
 }
 
 /** The runtime comes first, so that no entry ever names a launcher that is not there. */
@@ -68,18 +68,16 @@ export function applySetup(machine: Machine, source: RuntimeSource, plan: SetupP
   const paths = pathsOf(machine);
   const isNewRuntime = installRuntime(machine, source);
   updateLedger(machine, (ledger) => ledger.folders.push(...missingFolders(paths.settings)));
-  whileLocked(machine, () => {
-    if (readIfPresent(paths.config) !== plan.basis) {
-      throw new OutdatedPlan(`${paths.config} changed in the meantime, so set-up has stopped. Run set-up again.`);
-    }
-    saveSettings(paths.config, plan.settings);
-  });
-  chmodSync(paths.settings, 0o700);
   const ids = plan.agents.map(({ id }) => id);
   const shown = plan.agents.flatMap(({ files }) => files.map(({ file }) => file));
-  const agents = changeAgents(machine, ids, goalOf(plan.approvals), applyFile, (_machine, adapter) =>
-    filesOf(machine, adapter).filter(({ file }) => shown.includes(file)),
-  );
+  const agents = whileLocked(machine, () => {
+    refuseOutdated(machine, plan);
+    saveSettings(paths.config, plan.settings);
+    chmodSync(paths.settings, 0o700);
+    return changeAgents(machine, ids, goalOf(plan.approvals), applyFile, (_machine, adapter) =>
+      filesOf(machine, adapter).filter(({ file }) => shown.includes(file)),
+    );
+  });
   const changedIds = agents.filter(({ files }) => files.some(isChanged)).map(({ id }) => id);
   return {
     agents,
@@ -90,6 +88,15 @@ export function applySetup(machine: Machine, source: RuntimeSource, plan: SetupP
       ...(changedIds.includes(adapter.id) ? adapter.nextSteps(setupOf(machine, plan.approvals)) : []),
     ]),
   };
+}
+
+function refuseOutdated(machine: Machine, { basis }: SetupPlan): void {
+  const hasNewAgent = surveyAgents(machine).some(({ id, registered }) => registered && !basis.registered.includes(id));
+  if (hasNewAgent || readIfPresent(pathsOf(machine).config) !== basis.config) {
+    throw new OutdatedPlan(
+      "TaskBell's settings or agents changed in the meantime, so set-up has stopped. Run set-up again.",
+    );
+  }
 }
 
 export function goalOf(approvals: boolean): Goal {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
+import { networkChanges } from '../../core/install/network';
 import { isFirstRun } from '../../core/install/setup-settings';
 import { checkServer } from '../../core/phone/check-server';
 import { keyChanges, newTopic, pairingGuide } from '../../core/phone/pairing';
@@ -10,6 +11,7 @@ import type { Services } from '../services';
 import { say } from '../toasts';
 import { pairingPage } from './pairing-page';
 import { type Choice, choose } from '../choices';
+import { editorProxy } from './editor-proxy';
 import { askSetting, confirm } from './prompts';
 
 interface OwnServer {
@@ -31,6 +33,7 @@ export async function pairPhone(services: Services): Promise<void> {
   const topic = settings.get('NTFY_TOPIC') ?? newTopic();
   saveSettings(config, {
     ...keyChanges(settings, false),
+    ...networkChanges(services.link.machine, settings, editorProxy()),
     NTFY_TOPIC: topic,
     PHONE_OS: choice.phone,
     ...(choice.own && serverChanges(choice.own)),

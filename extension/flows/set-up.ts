@@ -5,6 +5,7 @@ import { addToPath, describeOffer, type PathOffer, pathOffer } from '../../core/
 import { applySetup, planSetup, type SetupChoices, type SetupResult } from '../../core/install/setup';
 import { applyUninstall, planUninstall } from '../../core/install/uninstall';
 import type { Machine } from '../../core/machine';
+import { KEYS } from '../../core/settings/keys';
 import { readSettings, type Settings } from '../../core/settings/settings';
 import { reportingFailure } from '../failures';
 import { runtimeSource } from '../runtime';
@@ -14,7 +15,7 @@ import { askPhone, showPairing } from './pairing';
 import { type Choice, choose } from '../choices';
 import { tryBanner } from './banner-trial';
 import { CONSENTS } from './consents';
-import { withEditorProxy } from './editor-proxy';
+import { editorProxy } from './editor-proxy';
 import { describeChanges } from './file-changes';
 import { confirm } from './prompts';
 import { askTestQuestion } from './trials';
@@ -48,13 +49,15 @@ export async function setUp(services: Services): Promise<void> {
   const dropped = survey.filter(({ id, registered }) => registered && !agents.includes(id)).map(({ id }) => id);
   const removal = planUninstall(machine, { agents: dropped });
   const added = survey.filter(({ id, registered }) => !registered && agents.includes(id)).map(({ id }) => id);
-  const whole = planSetup(withEditorProxy(machine), { ...choices, agents: added });
+  const whole = planSetup(machine, { ...choices, agents: added, editorProxy: editorProxy() });
   const plan = { ...whole, agents: whole.agents.filter(({ id }) => agents.includes(id)) };
+  const proxy = KEYS.HTTPS_PROXY.read(plan.settings.HTTPS_PROXY ?? '');
   const lines = [
     "These files will change. In an agent's config, only TaskBell's own entries do.",
     '',
     ...describeChanges(machine, [...plan.agents, ...removal.agents]),
     `• Save the settings in ${fromHome(paths.config, machine)}`,
+    ...(proxy ? [`• Save the proxy ${new URL(proxy).host} there too, with its login if it has one`] : []),
     `• Copy the scripts that agents call to ${fromHome(paths.data, machine)}`,
     ...(path ? [`• Add ${describeOffer(path, machine)}`] : []),
     ...(phone === 'none' && saved.get('NTFY_TOPIC') ? ['• Forget the topic of the paired phone'] : []),

@@ -142,7 +142,7 @@ describe('the packaged extension in a real editor', function () {
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     assert.match(
       await window.dialog().innerText(),
-      /Edit ~\/\.claude\/settings\.json \(Claude Code\)[^]*a line to ~\/\.bashrc/,
+      /Edit ~\/\.claude\/settings\.json \(Claude Code\)[^]*the proxy 127\.0\.0\.1:9 [^]*a line to ~\/\.bashrc/,
     );
     assert.equal(sandbox.read(AGENT_SETTINGS), OWN_SETTINGS);
     await window.confirm('Set Up');
@@ -366,16 +366,20 @@ describe('the packaged extension in a real editor', function () {
       await window.page.locator('.tab.active', { hasText: 'approvals.log' }).waitFor();
     });
 
-    it('pairs an iPhone with a server that needs a token', async () => {
+    it('pairs an iPhone with a server that needs a token, through the proxy that the editor has', async () => {
       const guarded = await startNtfy({ protected: true });
+      sandbox.write(CONFIG, sandbox.read(CONFIG).replace(/^HTTPS_PROXY=.*\n/m, ''), 0o600);
+      assert.equal(settings().get('HTTPS_PROXY'), null);
       await window.runCommand('TaskBell: Pair Phone');
       await window.pick('Use another ntfy server');
       await window.enter('The address of the ntfy server', guarded.url);
       await window.enter('The access token', String(guarded.config.NTFY_TOKEN));
       await window.pick('iPhone');
       await window.webview('panel').getByRole('heading', { name: 'Pair your iPhone' }).waitFor();
-      const saved = (['NTFY_SERVER', 'NTFY_TOKEN', 'PHONE_OS'] as const).map((name) => settings().get(name));
-      assert.deepEqual(saved, [guarded.url, guarded.config.NTFY_TOKEN, 'ios']);
+      const saved = (['NTFY_SERVER', 'NTFY_TOKEN', 'PHONE_OS', 'HTTPS_PROXY'] as const).map((name) =>
+        settings().get(name),
+      );
+      assert.deepEqual(saved, [guarded.url, guarded.config.NTFY_TOKEN, 'ios', PROXY]);
       await window.webview('panel').getByText(settings().get('NTFY_TOPIC')!).waitFor();
       sandbox.writeConfig({ NTFY_SERVER: ntfy.url, NTFY_TOKEN: 'off' });
     });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import {
   chmodSync,
   linkSync,
+  lutimesSync,
   mkdirSync,
   readdirSync,
   rmSync,
@@ -250,11 +251,42 @@ describe('taskbell setup and uninstall', () => {
       const plan = planSetup(machineOf(sandbox), { agents: ['claude-code'], ...choices });
       sandbox.writeConfig(meanwhile);
       const config = sandbox.read(CONFIG);
-      assert.throws(() => applySetup(machineOf(sandbox), FROM_CLI, plan), /config changed .* Run set-up again/);
+      assert.throws(() => applySetup(machineOf(sandbox), FROM_CLI, plan), /changed in the meantime.* Run set-up again/);
       assert.equal(sandbox.read(CONFIG), config);
       assert.equal(SETTINGS in homeContents(sandbox), false);
     });
   }
+
+  it('refuse a plan that would leave an agent, registered since, without its gate', async () => {
+    const sandbox = await setUpSandbox(CLAUDE);
+    const plan = planSetup(machineOf(sandbox), { approvals: true });
+    const config = sandbox.read(CONFIG);
+    await setUp(sandbox, '--agents', 'codex');
+    assert.equal(sandbox.read(CONFIG), config);
+    assert.throws(() => applySetup(machineOf(sandbox), FROM_CLI, plan), /changed in the meantime/);
+  });
+
+  it('get past a link or a folder in the place of the lock', async () => {
+    const sandbox = await setUpSandbox(CLAUDE);
+    const lock = sandbox.path('.taskbell/set-up.lock');
+    for (const obstruct of [() => symlinkSync('nowhere', lock), () => mkdirSync(lock)]) {
+      obstruct();
+      lutimesSync(lock, 0, 0);
+      assert.match(await setUp(sandbox), /set up already/);
+    }
+  });
+
+  it("take the editor's proxy and its exemptions each on its own, and only a proxy that can be used", async () => {
+    const machine = { ...machineOf(await emptyHome()), env: { https_proxy: 'http://shell:1', no_proxy: 'shell' } };
+    for (const [editorProxy, expected] of [
+      [{ proxy: 'http://editor:1' }, ['http://editor:1', 'shell']],
+      [{ noProxy: 'editor' }, ['http://shell:1', 'editor']],
+      [{ proxy: 'socks5://editor:1', noProxy: '' }, ['http://shell:1', 'shell']],
+    ] as const) {
+      const { settings } = planSetup(machine, { agents: [], editorProxy });
+      assert.deepEqual([settings.HTTPS_PROXY, settings.NO_PROXY], expected);
+    }
+  });
 
   it('show one topic, the saved one, when several first set-ups run at once', async () => {
     const sandbox = await emptyHome();
