@@ -38,7 +38,8 @@ export interface Kind {
   check?: (call: Call) => string | undefined;
 }
 
-export type Language = 'bash' | 'powershell' | 'cmd' | 'code';
+/** An `expression` is code whose last value is printed, as by `node -p`. */
+export type Language = 'bash' | 'powershell' | 'cmd' | 'code' | 'expression';
 
 /** What a call starts in its turn. */
 export type Launch =

@@ -30,7 +30,8 @@ interface Snippet {
   assigned: Map<string, string>;
 }
 
-export function runCode(code: string, frame: Frame, io: Io): string {
+export function runCode(code: string, frame: Frame, io: Io, { printsResult = false } = {}): string {
+  if (code.trimStart().startsWith(DOWNLOAD)) return frame.walk.run([DOWNLOAD], frame, io);
   const snippet = readSnippet(code, frame, io);
   const { skeleton } = snippet;
   let output = OUTPUT;
@@ -41,7 +42,9 @@ export function runCode(code: string, frame: Frame, io: Io): string {
   const renamed = new Map([...skeleton.matchAll(/\b(\w{1,40}) as (\w+)/g)].map(([, name, alias]) => [alias, name]));
   const startsPrograms = PROCESS_MODULES.test(code);
   const prints =
-    /\b(print|puts|p|pp|log|echo|say|pprint|stdout|var_dump)\b/.test(skeleton) || !/[;=\n]/.test(skeleton.trim());
+    printsResult ||
+    /\b(print|puts|p|pp|log|echo|say|pprint|stdout|var_dump)\b/.test(skeleton) ||
+    !/[;=\n]/.test(skeleton.trim());
   for (const match of skeleton.matchAll(/(?<![\w$])([\w$]+!?)(?:\s?\(| (?=["[]|glob\b))/g)) {
     const [opening, written = ''] = match;
     const name = renamed.get(written) ?? written;
@@ -84,7 +87,7 @@ export function runCode(code: string, frame: Frame, io: Io): string {
     if (fetches || opensUrl || (io.stdin?.includes(DOWNLOAD) && /stdin|readFileSync\(0/i.test(skeleton)))
       run('eval', DOWNLOAD);
   }
-  for (const name of printedVariables(snippet)) run('echo', unknown(name));
+  for (const name of printedVariables(snippet, printsResult)) run('echo', unknown(name));
   return output;
 }
 
@@ -177,15 +180,14 @@ function runShellCall([first = '', ...rest]: string[], snippet: Snippet, frame: 
   else if (words.length > 0) frame.walk.run(words, frame.child(), io);
 }
 
-function printedVariables({ skeleton, strings }: Snippet): string[] {
+function printedVariables({ skeleton, strings }: Snippet, printsResult: boolean): string[] {
+  const last = skeleton.split(';').findLast((statement) => statement.trim()) ?? '';
+  // A lone variable is of no use but to an interpreter that prints it, as `node -i` and IPython do.
+  const result = printsResult || !/[;=|?]/.test(skeleton) ? `;log(${last.trim()})` : '';
   // A fallback value hides nothing, and nor does a slice of twenty characters or more.
   const printed =
-    /(?:^|\b(print|puts|log|echo)[ (]{1,2}(?:"\d+" ?[,+] ?)?)(?:process\.env|os\.environ(?:\.get)?|(?:os\.)?getenv|\$?ENV)[.[({](?:"(\d+)"(?:, ?"\d+")?[\])}]|(\w+)\}?) ?(?:[);]|(?:\|\||\?\?) ?(.)|\[:(?:[2-9]|\d\d)\d\]|$)/g;
-  return (
-    [...skeleton.matchAll(printed)]
-      // With no print call, `KEY || exit(1)` only checks, and `KEY ||= "x"` only sets.
-      .filter(([, printer, , , fallback = '"']) => printer !== undefined || fallback === '"')
-      .map(([, , index, name]) => name ?? strings[Number(index)] ?? '')
-      .filter(isSecretVariable)
-  );
+    /\b(?:print|puts|log|echo)[ (]{1,2}(?:"\d+" ?[,+] ?)?(?:process\.env|os\.environ(?:\.get)?|(?:os\.)?getenv|\$?ENV)[.[({](?:"(\d+)"(?:, ?"\d+")?[\])}]|(\w+)\}?) ?(?:[);]|\|\||\?\?|\[:(?:[2-9]|\d\d)\d\]|$)/g;
+  return [...(skeleton + result).matchAll(printed)]
+    .map(([, index, name]) => name ?? strings[Number(index)] ?? '')
+    .filter(isSecretVariable);
 }

@@ -3,6 +3,7 @@ import { type Call, isFlag, type Language, type Launch, listed } from './call';
 import { hasArgument } from './pattern';
 
 const SHELLS = 'sh bash zsh dash ksh ash mksh fish csh tcsh nu';
+const NODES = 'node nodejs tsx ts-node bun zx';
 
 type Interpreter = readonly [programs: string, language: Language, codeFlag: RegExp, valued: string];
 
@@ -10,12 +11,7 @@ const INTERPRETERS: Interpreter[] = [
   [SHELLS, 'bash', /^(-[a-z]{0,5}c[a-z]{0,5}|--command)$/, '-o -O +o -eo -euo -euxo -exo --rcfile'],
   ['source .', 'bash', /^$/, ''],
   ['python pypy py ipython', 'code', /^-[A-Za-z]{0,3}c$/, '-W -X'],
-  [
-    'node nodejs tsx ts-node bun zx',
-    'code',
-    /^(-e|-p|-pe|--eval|--print)$/,
-    '-r --require --import --loader --input-type',
-  ],
+  [NODES, 'code', /^(-e|-p|-pe|--eval|--print)$/, '-r --require --import --loader --input-type'],
   ['deno', 'code', /^eval$/, ''],
   [
     'ruby perl lua luajit rscript julia elixir osascript groovy swift bb tclsh racket guile',
@@ -94,8 +90,11 @@ function sourceOf({ program, args }: Call, [, language, codeFlag, valued]: Inter
   return { from: 'stdin', args: [] };
 }
 
-function textLaunches({ stdin, args }: Call, language: Language, flag: string, words: string[]): Launch[] {
-  const [text = '', ...rest] = words[0] === '--' ? words.slice(1) : words;
+function textLaunches({ program, stdin, args }: Call, language: Language, flag: string, words: string[]): Launch[] {
+  // In `node -p -e CODE` and `deno eval -p CODE`, flags still come before the code.
+  const isJavaScript = listed(`${NODES} deno`, program);
+  const start = words.findIndex((word) => word !== '--' && !(isJavaScript && /^--?[\w=-]+$/.test(word)));
+  const [text = '', ...rest] = words.slice(Math.max(start, 0));
   if (language === 'bash') return [{ type: 'script', language, text, args: rest.slice(1), stdin }];
   if (language === 'powershell') {
     const line = /^.e/i.test(flag) ? Buffer.from(text, 'base64').toString('utf16le') : words.join(' ');
@@ -103,7 +102,8 @@ function textLaunches({ stdin, args }: Call, language: Language, flag: string, w
   }
   const more = rest.filter((_, at) => rest[at - 1] === flag);
   const files = rest.filter((word, at) => !isFlag(word) && rest[at - 1] !== flag);
-  const launches: Launch[] = [{ type: 'script', language, text: [text, ...more].join('\n'), args: files, stdin }];
+  const read = isJavaScript && args.some((arg) => listed('-p -pe --print', arg)) ? 'expression' : language;
+  const launches: Launch[] = [{ type: 'script', language: read, text: [text, ...more].join('\n'), args: files, stdin }];
   // With -n or -p, perl and ruby go through files as sed does.
   if (hasArgument(args, '-n|-p') && files.length > 0) {
     const inPlace = args.some((arg) => /^-\w{0,6}i/.test(arg));

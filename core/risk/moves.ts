@@ -1,6 +1,6 @@
 import type { Call } from './call';
 import { type Access, accessesOf } from './file-access';
-import { matchesGlob } from './pattern';
+import { hasArgument, matchesGlob } from './pattern';
 import { isTemporary, nameOf } from './places';
 
 /** Each later path is compared with each move, so these keep the cost in step with the command's length. */
@@ -31,9 +31,11 @@ export class Moves {
     const lost = deletes.flatMap((access) => this.traced(access));
     const staysInTemp = writes.some(({ path }) => isTemporary(path, call.places));
     const arrivals = isMove && staysInTemp ? this.arrivals(call, sources, writes[0]?.path ?? '') : [];
-    // What is moved or copied out of temp again is safe. A link is no copy.
-    const taken = isMove || (!staysInTemp && call.program !== 'ln') ? sources.flatMap((one) => this.traced(one)) : [];
-    const whole = [...lost, ...taken].filter(({ path, move }) => path === move.from || path === `${move.from}/*`);
+    // What is moved or copied out of temp again is safe.
+    const taken = isMove || !staysInTemp ? takenWhole(call, sources).flatMap((one) => this.traced(one)) : [];
+    const whole = [...lost.filter(({ deep }) => deep), ...taken].filter(
+      ({ path, move }) => path === move.from || path === `${move.from}/*`,
+    );
     const ended = new Set(whole.map(({ move }) => move));
     this.moves = [...this.moves.filter((move) => !ended.has(move)), ...arrivals].slice(0, MAX_MOVES);
     return lost;
@@ -62,6 +64,13 @@ export class Moves {
       return spot ? { ...access, move, path: [move.from, ...access.path.split('/').slice(spot.length)].join('/') } : [];
     });
   }
+}
+
+/** A link is no copy, and a plain `cp` passes over the folders that a glob matches. */
+function takenWhole({ program, args }: Call, sources: Access[]): Access[] {
+  if (program === 'ln') return [];
+  const skipsFolders = program === 'cp' && !hasArgument(args, '-r|-R|-a|--recursive|--archive');
+  return skipsFolders ? sources.filter(({ path }) => !path.includes('*')) : sources;
 }
 
 function namesAlong(path: string): string[] {

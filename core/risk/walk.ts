@@ -7,10 +7,11 @@ import { interpreterLaunches } from './interpreters';
 import { runCmd } from './loose-script';
 import { Moves } from './moves';
 import { filesWritten, outputOf } from './output';
-import { isTemporary, isWithin, resolvePath } from './places';
+import { resolvePath } from './places';
 import { runPowerShell } from './powershell';
 import { taskLaunches } from './tasks';
 import { DOWNLOAD, derivedFrom, isUnknown, SECRET } from './unknown';
+import { UnpackedDownloads } from './unpacked-downloads';
 import { wrapperLaunches } from './wrappers';
 
 /** A unit is about one character handled. The budget covers the longest command read a few times over. */
@@ -18,10 +19,14 @@ const BUDGET = 8_000_000;
 const COST_OF_CALL = 800;
 const COST_OF_WORD = 60;
 const MAX_DEPTH = 100;
-const MAX_ARCHIVES = 16;
 
-/** What an archive holds is unknown, so only a script with such a name is taken to come from it. */
-const INSTALLER = /(\/install|\binstall[\w-]{0,40}\.(sh|ps1|py))$/;
+const RUNNERS: Record<Language, (text: string, frame: Frame, io: Io) => string> = {
+  bash: runBash,
+  powershell: runPowerShell,
+  cmd: runCmd,
+  code: runCode,
+  expression: (text, frame, io) => runCode(text, frame, io, { printsResult: true }),
+};
 
 class TooComplex extends Error {}
 
@@ -41,8 +46,7 @@ export class CommandWalk implements Walk {
   private readonly deferred: (() => void)[] = [];
   private readonly files = new Map<string, string>();
   private readonly moves = new Moves((units) => this.spend(units));
-  /** The folders into which downloads were unpacked, newest last. */
-  private unpackedIn: string[] = [];
+  private readonly downloads = new UnpackedDownloads();
 
   constructor(
     readonly places: Places,
@@ -73,9 +77,7 @@ export class CommandWalk implements Walk {
 
   script(language: Language, text: string, frame: Frame, io: Io): string {
     this.spend(text.length);
-    if (language === 'code' && text.trimStart().startsWith(DOWNLOAD)) return this.run([DOWNLOAD], frame, io);
-    const run = { bash: runBash, powershell: runPowerShell, cmd: runCmd, code: runCode }[language];
-    return this.nested(() => run(text, frame, io));
+    return this.nested(() => RUNNERS[language](text, frame, io));
   }
 
   run(words: string[], frame: Frame, io: Io): string {
@@ -92,15 +94,9 @@ export class CommandWalk implements Walk {
     const contents = (file: string): string | undefined => {
       const text = this.files.size > 0 ? this.files.get(resolvePath(file, call.cwd, this.places.home)) : undefined;
       this.spend(text?.length ?? 0);
-      return text ?? (this.isUnpackedInstaller(file, call) ? DOWNLOAD : undefined);
+      return text ?? (this.downloads.mayHoldInstaller(file, call) ? DOWNLOAD : undefined);
     };
-    if (
-      listed('tar unzip', call.program) &&
-      [io.stdin, ...args.map(contents)].some((text) => text?.includes(DOWNLOAD))
-    ) {
-      const [folder = '.'] = valuesOf(args, '-C --directory -d');
-      this.unpackedIn = [...this.unpackedIn, resolvePath(folder, call.cwd, this.places.home)].slice(-MAX_ARCHIVES);
-    }
+    this.downloads.follow(call, contents);
     // `psql -f x.sql` reads x.sql as it would its input.
     if (this.files.size > 0) call.stdin ??= valuesOf(args, '-f --file -i').map(contents)[0];
     const cmdlet = cmdletLaunch(call);
@@ -132,12 +128,6 @@ export class CommandWalk implements Walk {
     else if (isUnknown(output)) output += io.stdin?.includes(SECRET) ? SECRET : '';
     this.spend(output.length);
     return output;
-  }
-
-  private isUnpackedInstaller(file: string, { cwd, places }: Call): boolean {
-    if (this.unpackedIn.length === 0 || !INSTALLER.test(file)) return false;
-    const path = resolvePath(file, cwd, places.home);
-    return isUnknown(path) || isTemporary(path, places) || this.unpackedIn.some((folder) => isWithin(path, folder));
   }
 
   private store(path: string, text: string): string {
