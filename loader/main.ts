@@ -3,7 +3,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { codeOf } from '../core/errors';
+import { processExists } from '../core/processes';
 import { readCache, writeCache } from './code-cache';
 
 /** By then a server has started, and has compiled what the next start will need. */
@@ -71,17 +71,9 @@ function endWithLauncher(): void {
   // The launcher may have been killed while Node was starting.
   const launcher = Number(process.env.TASKBELL_LAUNCHER) || parent;
   const watch = setInterval(() => {
-    if (process.ppid === parent && isAlive(launcher)) return;
+    if (process.ppid === parent && processExists(launcher)) return;
     clearInterval(watch);
     setTimeout(() => process.exit(1), LAST_WORDS_MS).unref();
     process.kill(process.pid, 'SIGTERM');
   }, LAUNCHER_WATCH_MS).unref();
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) !== 'ESRCH';
-  }
 }

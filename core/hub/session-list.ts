@@ -1,6 +1,6 @@
 import type { Cancel, Clock } from '../clock';
 import { hexDigest } from '../digest';
-import { codeOf } from '../errors';
+import { processExists } from '../processes';
 import { Listeners } from '../listeners';
 import type { Origin, Source } from '../requests/origin';
 import type { Request } from '../requests/request';
@@ -156,12 +156,4 @@ export class SessionList {
 
 function fileName({ key }: Session): string {
   return hexDigest(key, 24);
-}
-
-function processExists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
 }
