@@ -1,10 +1,14 @@
 import { lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { codeOf } from '../errors';
 import type { Machine } from '../machine';
+import { readIfPresent } from '../private-files';
+import { processExists } from '../processes';
 import { layoutOf } from './layout';
 
-/** Far longer than the work takes, so a lock this old was left by a crash. */
-const ABANDONED_MS = 5000;
+/** A holder on another host, or one that has yet to write its process id, cannot be seen. It gets this long. */
+const UNSEEN_HOLDER_MS = 5000;
+/** Far longer than the work takes on the largest configs, so by then the id belongs to another process. */
+const LIVE_HOLDER_MS = 60_000;
 const LOOK_EVERY_MS = 5;
 
 let isHeld = false;
@@ -18,21 +22,31 @@ export function whileLocked<T>(machine: Machine, work: () => T): T {
     return work();
   } finally {
     isHeld = false;
-    rmSync(lock, { force: true });
+    if (holderOf(lock) === process.pid) rmSync(lock, { force: true });
   }
 }
 
 function take(lock: string): boolean {
   for (;;) {
     try {
-      writeFileSync(lock, '', { flag: 'wx' });
+      writeFileSync(lock, String(process.pid), { flag: 'wx' });
       return true;
     } catch (error) {
       if (codeOf(error) === 'ENOENT') return false;
       if (codeOf(error) !== 'EEXIST') throw error;
     }
-    const takenAt = lstatSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Math.abs(Date.now() - takenAt) > ABANDONED_MS) rmSync(lock, { force: true, recursive: true });
+    if (isAbandoned(lock)) rmSync(lock, { force: true, recursive: true });
     else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOOK_EVERY_MS);
   }
+}
+
+function isAbandoned(lock: string): boolean {
+  const holder = holderOf(lock);
+  const patience = holder && processExists(holder) ? LIVE_HOLDER_MS : UNSEEN_HOLDER_MS;
+  const takenAt = lstatSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+  return Math.abs(Date.now() - takenAt) > patience;
+}
+
+function holderOf(lock: string): number | undefined {
+  return lstatSync(lock, { throwIfNoEntry: false })?.isFile() ? Number(readIfPresent(lock)) : undefined;
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Machine } from '../machine';
 import { KEYS } from '../settings/keys';
+import type { SettingChanges } from '../settings/save';
 import type { Settings } from '../settings/settings';
 
 /** An editor's own proxy settings, which come before the variables. */
@@ -24,4 +25,10 @@ export function networkChanges({ env }: Machine, saved: Settings, editor: Editor
     if (usable && saved.sourceOf(name) === 'default') changes[name] = usable;
   }
   return changes;
+}
+
+/** The proxy among settings that are to be saved, without its login, for telling the user. */
+export function proxyHostIn(changes: SettingChanges): string | undefined {
+  const proxy = KEYS.HTTPS_PROXY.read(changes.HTTPS_PROXY ?? '');
+  return proxy ? new URL(proxy).host : undefined;
 }

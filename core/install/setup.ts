@@ -16,12 +16,15 @@ import { installRuntime, type RuntimeSource } from './runtime';
 import { type SettingChoices, settingChanges } from './setup-settings';
 
 export interface SetupChoices extends SettingChoices {
-  /** Agents to add. Those that are registered stay so. By default, all that are detected if none is registered. */
+  /** Agents to add. By default, all that are detected if none is registered. */
   agents?: string[];
+  /** Agents to take out. The other registered ones stay. */
+  dropped?: string[];
 }
 
 export interface SetupPlan {
   agents: AgentChange[];
+  dropped: AgentChange[];
   approvals: boolean;
   /** The keys that change. The values may be secret. */
   settings: SettingChanges;
@@ -56,11 +59,12 @@ export function planSetup(machine: Machine, choices: SetupChoices): SetupPlan {
   const registered = survey.filter((agent) => agent.registered).map(({ id }) => id);
   const added =
     choices.agents ?? (registered.length > 0 ? [] : survey.filter((agent) => agent.detected).map(({ id }) => id));
-  const ids = [...added, ...registered];
+  const ids = [...added, ...registered].filter((id) => !choices.dropped?.includes(id));
   const agents = changeAgents(machine, ids, goalOf(approvals), planFile, (_machine, adapter) =>
     (added.includes(adapter.id) ? filesOf : filesInUse)(machine, adapter),
   );
-  return { agents, approvals, settings, basis: { config: configText, registered } };
+  const dropped = changeAgents(machine, choices.dropped ?? [], 'none', planFile);
+  return { agents, dropped, approvals, settings, basis: { config: configText, registered } };
 }
 
 /** The runtime comes first, so that no entry ever names a launcher that is not there. */
@@ -70,19 +74,28 @@ export function applySetup(machine: Machine, source: RuntimeSource, plan: SetupP
   updateLedger(machine, (ledger) => ledger.folders.push(...missingFolders(paths.settings)));
   const ids = plan.agents.map(({ id }) => id);
   const shown = plan.agents.flatMap(({ files }) => files.map(({ file }) => file));
-  const agents = whileLocked(machine, () => {
+  const { agents, dropped } = whileLocked(machine, () => {
     refuseOutdated(machine, plan);
     saveSettings(paths.config, plan.settings);
     chmodSync(paths.settings, 0o700);
-    return changeAgents(machine, ids, goalOf(plan.approvals), applyFile, (_machine, adapter) =>
-      filesOf(machine, adapter).filter(({ file }) => shown.includes(file)),
-    );
+    return {
+      // First, since a link can give a dropped agent the same file as one that stays.
+      dropped: changeAgents(
+        machine,
+        plan.dropped.map(({ id }) => id),
+        'none',
+        applyFile,
+      ),
+      agents: changeAgents(machine, ids, goalOf(plan.approvals), applyFile, (_machine, adapter) =>
+        filesOf(machine, adapter).filter(({ file }) => shown.includes(file)),
+      ),
+    };
   });
-  const changedIds = agents.filter(({ files }) => files.some(isChanged)).map(({ id }) => id);
+  const changedIds = [...dropped, ...agents].filter(({ files }) => files.some(isChanged)).map(({ id }) => id);
   return {
     agents,
     changed: isNewRuntime || changedIds.length > 0 || Object.keys(plan.settings).length > 0,
-    problems: problemsOf(agents),
+    problems: problemsOf([...dropped, ...agents]),
     nextSteps: adaptersNamed(ids).flatMap((adapter) => [
       ...obstaclesOf(machine, adapter),
       ...(changedIds.includes(adapter.id) ? adapter.nextSteps(setupOf(machine, plan.approvals)) : []),
@@ -91,8 +104,8 @@ export function applySetup(machine: Machine, source: RuntimeSource, plan: SetupP
 }
 
 function refuseOutdated(machine: Machine, { basis }: SetupPlan): void {
-  const hasNewAgent = surveyAgents(machine).some(({ id, registered }) => registered && !basis.registered.includes(id));
-  if (hasNewAgent || readIfPresent(pathsOf(machine).config) !== basis.config) {
+  const agentsDiffer = surveyAgents(machine).some(({ id, registered }) => registered !== basis.registered.includes(id));
+  if (agentsDiffer || readIfPresent(pathsOf(machine).config) !== basis.config) {
     throw new OutdatedPlan(
       "TaskBell's settings or agents changed in the meantime, so set-up has stopped. Run set-up again.",
     );

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
-import { networkChanges } from '../../core/install/network';
+import { networkChanges, proxyHostIn } from '../../core/install/network';
 import { isFirstRun } from '../../core/install/setup-settings';
 import { checkServer } from '../../core/phone/check-server';
 import { keyChanges, newTopic, pairingGuide } from '../../core/phone/pairing';
@@ -31,13 +31,16 @@ export async function pairPhone(services: Services): Promise<void> {
   const choice = await askPhone('TaskBell: Pair Phone', settings, []);
   if (!choice) return;
   const topic = settings.get('NTFY_TOPIC') ?? newTopic();
+  const network = networkChanges(services.link.machine, settings, editorProxy());
   saveSettings(config, {
     ...keyChanges(settings, false),
-    ...networkChanges(services.link.machine, settings, editorProxy()),
+    ...network,
     NTFY_TOPIC: topic,
     PHONE_OS: choice.phone,
     ...(choice.own && serverChanges(choice.own)),
   });
+  const proxy = proxyHostIn(network);
+  if (proxy) void say(`The proxy ${proxy} is now in TaskBell's config, with its login if it has one.`);
   await showPairing(services);
 }
 

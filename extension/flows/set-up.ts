@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
 import { type AgentStatus, surveyAgents } from '../../core/install/agents';
 import { fromHome } from '../../core/install/command-name';
+import { proxyHostIn } from '../../core/install/network';
 import { addToPath, describeOffer, type PathOffer, pathOffer } from '../../core/install/path-command';
 import { applySetup, planSetup, type SetupChoices, type SetupResult } from '../../core/install/setup';
-import { applyUninstall, planUninstall } from '../../core/install/uninstall';
 import type { Machine } from '../../core/machine';
-import { KEYS } from '../../core/settings/keys';
 import { readSettings, type Settings } from '../../core/settings/settings';
 import { reportingFailure } from '../failures';
 import { runtimeSource } from '../runtime';
@@ -40,33 +39,28 @@ export async function setUp(services: Services): Promise<void> {
 
   const { path, ...consents } = extras;
   const choices: SetupChoices = {
-    agents,
     approvals,
     ...own,
     ...consents,
     ...(phone === 'none' ? { ntfy: 'off' } : { ntfy: 'auto', phone }),
   };
   const dropped = survey.filter(({ id, registered }) => registered && !agents.includes(id)).map(({ id }) => id);
-  const removal = planUninstall(machine, { agents: dropped });
   const added = survey.filter(({ id, registered }) => !registered && agents.includes(id)).map(({ id }) => id);
-  const whole = planSetup(machine, { ...choices, agents: added, editorProxy: editorProxy() });
-  const plan = { ...whole, agents: whole.agents.filter(({ id }) => agents.includes(id)) };
-  const proxy = KEYS.HTTPS_PROXY.read(plan.settings.HTTPS_PROXY ?? '');
+  const plan = planSetup(machine, { ...choices, agents: added, dropped, editorProxy: editorProxy() });
+  const proxy = proxyHostIn(plan.settings);
   const lines = [
     "These files will change. In an agent's config, only TaskBell's own entries do.",
     '',
-    ...describeChanges(machine, [...plan.agents, ...removal.agents]),
+    ...describeChanges(machine, [...plan.agents, ...plan.dropped]),
     `• Save the settings in ${fromHome(paths.config, machine)}`,
-    ...(proxy ? [`• Save the proxy ${new URL(proxy).host} there too, with its login if it has one`] : []),
+    ...(proxy ? [`• Save the proxy ${proxy} there too, with its login if it has one`] : []),
     `• Copy the scripts that agents call to ${fromHome(paths.data, machine)}`,
     ...(path ? [`• Add ${describeOffer(path, machine)}`] : []),
     ...(phone === 'none' && saved.get('NTFY_TOPIC') ? ['• Forget the topic of the paired phone'] : []),
   ];
   if (!(await confirm('Set up TaskBell?', lines, 'Set Up'))) return;
 
-  const { problems } = await applyUninstall(machine, removal);
-  const result = applySetup(machine, runtimeSource(services.context), plan);
-  report(services, 'TaskBell is set up.', { ...result, problems: [...problems, ...result.problems] });
+  report(services, 'TaskBell is set up.', applySetup(machine, runtimeSource(services.context), plan));
   await vscode.commands.executeCommand('setContext', 'taskbell.isSetUp', true);
   if (path) await reportingFailure(services.log, () => addToPath(machine, path));
   void reportingFailure(services.log, () => tryBanner(machine));

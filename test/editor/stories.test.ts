@@ -380,6 +380,7 @@ describe('the packaged extension in a real editor', function () {
         settings().get(name),
       );
       assert.deepEqual(saved, [guarded.url, guarded.config.NTFY_TOKEN, 'ios', PROXY]);
+      await window.toast('The proxy 127.0.0.1:9 is now in').waitFor();
       await window.webview('panel').getByText(settings().get('NTFY_TOPIC')!).waitFor();
       sandbox.writeConfig({ NTFY_SERVER: ntfy.url, NTFY_TOKEN: 'off' });
     });

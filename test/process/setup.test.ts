@@ -14,10 +14,13 @@ import {
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { ADAPTERS } from '../../core/agents/registry';
+import { surveyAgents } from '../../core/install/agents';
 import { swapConfig } from '../../core/install/config-file';
 import { readLedger } from '../../core/install/ledger';
+import { whileLocked } from '../../core/install/lock';
 import { applySetup, planSetup } from '../../core/install/setup';
 import { applyUninstall, planUninstall } from '../../core/install/uninstall';
+import type { Machine } from '../../core/machine';
 import { machineOf } from '../rig/hub-client';
 import { homeContents, LAUNCHER, setUp, setUpSandbox } from '../rig/installed';
 import { isAlive } from '../rig/process-table';
@@ -30,6 +33,8 @@ const SETTINGS = '.claude/settings.json';
 const GATE = /hook \S+ gate/;
 const FROM_CLI = { bundles: `${ROOT}/dist`, inEditor: false };
 const emptyHome = () => createSandbox({ config: false });
+const registeredIn = (machine: Machine) =>
+  surveyAgents(machine).flatMap(({ id, registered }) => (registered ? id : []));
 
 describe('taskbell setup and uninstall', () => {
   it('leave an empty home empty', async () => {
@@ -264,6 +269,38 @@ describe('taskbell setup and uninstall', () => {
     await setUp(sandbox, '--agents', 'codex');
     assert.equal(sandbox.read(CONFIG), config);
     assert.throws(() => applySetup(machineOf(sandbox), FROM_CLI, plan), /changed in the meantime/);
+  });
+
+  it('refuse a plan that would bring back an agent, removed since, and drop no agent then', async () => {
+    const sandbox = await setUpSandbox(['--agents', 'claude-code,codex,cursor']);
+    const machine = machineOf(sandbox);
+    const plan = planSetup(machine, { dropped: ['claude-code'] });
+    await applyUninstall(machine, planUninstall(machine, { agents: ['codex'] }));
+    assert.throws(() => applySetup(machine, FROM_CLI, plan), /changed in the meantime/);
+    assert.deepEqual(registeredIn(machine), ['claude-code', 'cursor']);
+  });
+
+  it('drop the agents that were named, and gate every other', async () => {
+    const sandbox = await setUpSandbox(['--agents', 'claude-code,codex']);
+    const machine = machineOf(sandbox);
+    applySetup(machine, FROM_CLI, planSetup(machine, { agents: [], dropped: ['codex'], approvals: true }));
+    assert.deepEqual(registeredIn(machine), ['claude-code']);
+    assert.match(sandbox.read(SETTINGS), GATE);
+  });
+
+  it('wait for a slow set-up that is still running', async () => {
+    const sandbox = await setUpSandbox(CLAUDE);
+    const lock = sandbox.write('.taskbell/set-up.lock', String(process.pid));
+    const takenAt = new Date(Date.now() - 57_000);
+    utimesSync(lock, takenAt, takenAt);
+    await setUp(sandbox, '--approvals');
+    assert.ok(statSync(sandbox.path(SETTINGS)).mtimeMs > takenAt.getTime() + 59_000);
+  });
+
+  it('leave the lock to a set-up that has taken it over', async () => {
+    const sandbox = await setUpSandbox(CLAUDE);
+    const lock = whileLocked(machineOf(sandbox), () => sandbox.write('.taskbell/set-up.lock', String(process.ppid)));
+    assert.equal(statSync(lock).isFile(), true);
   });
 
   it('get past a link or a folder in the place of the lock', async () => {
