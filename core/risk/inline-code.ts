@@ -183,7 +183,8 @@ function runShellCall([first = '', ...rest]: string[], snippet: Snippet, frame: 
 function printedVariables({ skeleton, strings }: Snippet, printsResult: boolean): string[] {
   const last = skeleton.split(';').findLast((statement) => statement.trim()) ?? '';
   // A lone variable is of no use but to an interpreter that prints it, as `node -i` and IPython do.
-  const result = printsResult || !/[;=|?]/.test(skeleton) ? `;log(${last.trim()})` : '';
+  // `KEY || exit(1)` only checks, and `KEY ||= "x"` only sets.
+  const result = printsResult || !/[;=]|[|?] ?[\w.]{1,40}\(/.test(skeleton) ? `;log(${last.trim()})` : '';
   // A fallback value hides nothing, and nor does a slice of twenty characters or more.
   const printed =
     /\b(?:print|puts|log|echo)[ (]{1,2}(?:"\d+" ?[,+] ?)?(?:process\.env|os\.environ(?:\.get)?|(?:os\.)?getenv|\$?ENV)[.[({](?:"(\d+)"(?:, ?"\d+")?[\])}]|(\w+)\}?) ?(?:[);]|\|\||\?\?|\[:(?:[2-9]|\d\d)\d\]|$)/g;

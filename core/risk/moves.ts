@@ -66,11 +66,11 @@ export class Moves {
   }
 }
 
-/** A link is no copy, and a plain `cp` passes over the folders that a glob matches. */
+/** A link is no copy, and a plain `cp` passes over the folders that a glob with no file ending may match. */
 function takenWhole({ program, args }: Call, sources: Access[]): Access[] {
   if (program === 'ln') return [];
   const skipsFolders = program === 'cp' && !hasArgument(args, '-r|-R|-a|--recursive|--archive');
-  return skipsFolders ? sources.filter(({ path }) => !path.includes('*')) : sources;
+  return skipsFolders ? sources.filter(({ path }) => !/\*[^.]*$/.test(path)) : sources;
 }
 
 function namesAlong(path: string): string[] {
