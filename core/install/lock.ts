@@ -17,19 +17,20 @@ let isHeld = false;
 export function whileLocked<T>(machine: Machine, work: () => T): T {
   const { lock } = layoutOf(machine);
   if (isHeld || !take(lock)) return work();
+  const signature = sign(lock);
   isHeld = true;
   try {
     return work();
   } finally {
     isHeld = false;
-    if (holderOf(lock) === process.pid) rmSync(lock, { force: true });
+    if (holderOf(lock) === signature) rmSync(lock, { force: true });
   }
 }
 
 function take(lock: string): boolean {
   for (;;) {
     try {
-      writeFileSync(lock, String(process.pid), { flag: 'wx' });
+      writeFileSync(lock, '', { flag: 'wx' });
       return true;
     } catch (error) {
       if (codeOf(error) === 'ENOENT') return false;
@@ -37,6 +38,16 @@ function take(lock: string): boolean {
     }
     if (isAbandoned(lock)) rmSync(lock, { force: true, recursive: true });
     else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOOK_EVERY_MS);
+  }
+}
+
+/** Returns the holder that the lock now names. On a full disk it stays empty, and the work may still need no room. */
+function sign(lock: string): number {
+  try {
+    writeFileSync(lock, String(process.pid));
+    return process.pid;
+  } catch {
+    return 0;
   }
 }
 

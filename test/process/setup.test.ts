@@ -297,6 +297,17 @@ describe('taskbell setup and uninstall', () => {
     assert.ok(statSync(sandbox.path(SETTINGS)).mtimeMs > takenAt.getTime() + 59_000);
   });
 
+  it('leave no lock behind when the disk takes no more bytes', async () => {
+    const sandbox = await setUpSandbox(CLAUDE);
+    const { code, stdout, stderr } = await sandbox.run('/bin/sh', [
+      '-c',
+      'ulimit -f 0; exec "$0" setup --yes',
+      sandbox.path(LAUNCHER),
+    ]);
+    assert.equal(code, 0, stdout + stderr);
+    assert.equal(readdirSync(sandbox.path('.taskbell')).includes('set-up.lock'), false);
+  });
+
   it('leave the lock to a set-up that has taken it over', async () => {
     const sandbox = await setUpSandbox(CLAUDE);
     const lock = whileLocked(machineOf(sandbox), () => sandbox.write('.taskbell/set-up.lock', String(process.ppid)));
