@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { startFaultProxy } from '../rig/fault-proxy';
-import { startNtfy } from '../rig/ntfy';
+import { CACHE_BATCHING, startNtfy } from '../rig/ntfy';
 import { startPhone } from '../rig/phone';
 import { needs } from '../rig/programs';
 
@@ -33,6 +33,14 @@ describe('the scripted phone', () => {
     await ntfy.publish({ message: 'Answered', sequence_id: 'a' });
     await Promise.all([android.nextCard('Answered'), ios.nextCard('Answered')]);
     assert.deepEqual([android.cards.length, ios.cards.length], [1, 2]);
+  });
+
+  it("has its messages counted among the server's before the server has cached them", async () => {
+    const ntfy = await startNtfy({ config: CACHE_BATCHING });
+    const phone = await startPhone(ntfy);
+    await ntfy.publish({ message: 'fresh' });
+    const { event } = await phone.nextCard();
+    assert.deepEqual([await ntfy.events(), await ntfy.events(`${ntfy.topic}-d`)], [[event], []]);
   });
 
   it('has a proxy that serves a sub-path and fails on demand', async () => {

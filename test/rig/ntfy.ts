@@ -70,6 +70,7 @@ export class Ntfy {
   token: string | undefined;
   /** What a person types into the app, on a protected server. */
   phoneLogin: { user: string; password: string } | undefined;
+  readonly phones: { events: NtfyEvent[] }[] = [];
   private readonly folder = mkdtempSync(join(tmpdir(), 'tb-ntfy-'));
   private readonly configFile = join(this.folder, 'server.yml');
   private server: Child | undefined;
@@ -124,11 +125,18 @@ export class Ntfy {
     await this.start();
   }
 
-  /** Every cached event of these topics, updates and deletes included. By default: the topic and its two companions. */
+  /**
+   * Every event of these topics, updates and deletes included. By default: the topic and its two companions.
+   * ntfy delivers a message before it caches it, so the cache alone may lack one that a phone has already.
+   */
   async events(topics = `${this.topic},${this.topic}-r,${this.topic}-d`): Promise<NtfyEvent[]> {
     const response = await fetch(`${this.url}/${topics}/json?poll=1&since=all`, { headers: this.deskLogin() });
     const lines = (await (await accepted(response)).text()).split('\n').filter(Boolean);
-    return lines.map((line) => JSON.parse(line));
+    const cached = lines.map((line): NtfyEvent => JSON.parse(line));
+    const delivered = this.phones
+      .flatMap(({ events }) => events)
+      .filter(({ topic }) => topics.split(',').includes(topic));
+    return [...new Map([...cached, ...delivered].map((event) => [event.id, event])).values()];
   }
 
   /** Publishes with the desk's rights, to `topic` unless the fields name another. */

@@ -24,7 +24,9 @@ export async function startPhone(ntfy: Ntfy, mode: PhoneMode = 'android', topic 
   const login: Record<string, string> = phoneLogin
     ? { Authorization: `Basic ${btoa(`${phoneLogin.user}:${phoneLogin.password}`)}` }
     : {};
-  return new Phone(`${ntfy.url}/${topic}`, mode, login).subscribe();
+  const phone = new Phone(`${ntfy.url}/${topic}`, mode, login);
+  ntfy.phones.push(phone);
+  return phone.subscribe();
 }
 
 export class Phone {
