@@ -48,7 +48,7 @@ jobs:
           grep -q 'A: SQLite' tour.txt
           grep -q 'allow: ' tour.txt
       - if: runner.os == 'macOS'
-        run: npm test -- unit test/process/hub.test.ts test/process/mcp.test.ts test/process/setup.test.ts
+        run: npm test -- unit test/process/hub.test.ts test/process/mcp.test.ts test/process/setup.test.ts test/process/setup-at-once.test.ts
 
   release:
     if: github.ref_type == 'tag'

@@ -1,9 +1,12 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import assert from 'node:assert/strict';
-import { createSandbox, type Sandbox, type SandboxOptions } from './sandbox';
+import { surveyAgents } from '../../core/install/agents';
+import type { Machine } from '../../core/machine';
+import { createSandbox, ROOT, type Sandbox, type SandboxOptions } from './sandbox';
 
 export const LAUNCHER = '.taskbell/bin/taskbell';
+export const FROM_CLI = { bundles: `${ROOT}/dist`, inEditor: false };
 
 /** Runs set-up for the desk alone, and expects it to succeed. */
 export async function setUp(sandbox: Sandbox, ...flags: string[]): Promise<string> {
@@ -17,6 +20,10 @@ export async function setUpSandbox(flags: string[], options?: SandboxOptions): P
   const sandbox = await createSandbox({ config: false, ...options });
   await setUp(sandbox, ...flags);
   return sandbox;
+}
+
+export function registeredIn(machine: Machine): string[] {
+  return surveyAgents(machine).flatMap(({ id, registered }) => (registered ? id : []));
 }
 
 /** Every path in the home folder, with its mode and its content or target. */
